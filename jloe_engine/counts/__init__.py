@@ -1,0 +1,1 @@
+"""From guide read counts to Bayes factors."""

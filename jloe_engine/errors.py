@@ -1,0 +1,51 @@
+"""Expected failures. Each message is a sentence for the user that names the cause."""
+
+from collections.abc import Iterable
+
+
+class JloeError(ValueError):
+    """Anything that the user can understand and mend."""
+
+
+class InputError(JloeError):
+    """A file can't be read as it is."""
+
+
+class SettingsError(JloeError):
+    """A setting is out of range, or contradicts another."""
+
+
+class AnalysisError(JloeError):
+    """The data don't allow this analysis."""
+
+
+class StoreError(JloeError):
+    """The library, the disk or a download failed."""
+
+
+class MissingReferenceError(AnalysisError):
+    """An analysis needs reference files that have been neither downloaded nor uploaded."""
+
+    def __init__(self, message: str, keys: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.keys = keys
+
+
+def listing(items: Iterable[object], most: int = 6) -> str:
+    """The first few items, for a message.
+
+    >>> listing("ABCD", most=2)
+    'A, B and 2 more'
+    """
+    names = [str(item) for item in items]
+    shown = ", ".join(names[:most])
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun.
+
+    >>> counted(1, "screen"), counted(1200, "gene")
+    ('1 screen', '1,200 genes')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,50 @@
+"""Cumulative essentials: how many distinct genes have been hits after one screen, two, three..."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from jloe_engine.arrays import Floats
+from jloe_engine.method.hits import Hits
+from jloe_engine.method.sampling import hypergeometric, seeded_panels
+from jloe_engine.settings import Settings
+
+MAX_DEPTH = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Cumulative:
+    hits: Hits
+
+    @property
+    def settings(self) -> Settings:
+        return self.hits.settings
+
+    @cached_property
+    def curve(self) -> Floats:
+        """The exact mean over all orders of screens."""
+        histogram = self.hits.histogram
+        depths = np.arange(1, min(MAX_DEPTH, len(self.hits.screens.names)) + 1)[:, None]
+        drawn = np.minimum(depths, histogram.measured)
+        return (1 - hypergeometric(0, histogram.hits, histogram.measured, drawn)) @ histogram.genes
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The curve and its steps, with their standard deviations over seeded draws."""
+        drawn = self._drawn_curves()
+        columns = {
+            "cumulative": self.curve,
+            "new": np.diff(self.curve, prepend=0),
+            "cumulative_sd": drawn.std(axis=0),
+            "new_sd": np.diff(drawn, axis=1, prepend=0).std(axis=0),
+        }
+        return pd.DataFrame(columns, index=pd.RangeIndex(1, len(self.curve) + 1, name="screens"))
+
+    def _drawn_curves(self) -> Floats:
+        bits = np.packbits(np.ascontiguousarray(self.hits.mask[self.hits.rows].T), axis=1)
+        words = np.ascontiguousarray(np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8)))).view(np.uint64)
+        panels = seeded_panels(self.hits.screens.names, len(self.curve))
+        seen = np.bitwise_or.accumulate(words[panels], axis=1)
+        return np.asarray(np.bitwise_count(seen).sum(axis=2), dtype=np.float64)

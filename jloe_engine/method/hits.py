@@ -1,0 +1,84 @@
+"""The hits of a group of screens at a threshold: the start of every analysis."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from jloe_engine.arrays import Bools, Floats, Ints, count, ratio
+from jloe_engine.errors import SettingsError
+from jloe_engine.kinds import BINARY
+from jloe_engine.screens import Screens
+from jloe_engine.settings import Settings
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """Genes with a hit, classed by their numbers of hits and of measurements: all that sampling needs."""
+
+    hits: Ints
+    measured: Ints
+    genes: Ints
+    class_of: Ints  # for each gene with a hit
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    screens: Screens
+    settings: Settings
+
+    @cached_property
+    def threshold(self) -> float:
+        kind = self.screens.kind
+        if kind.jloe == "direct":
+            return self.settings.threshold
+        chosen = () if kind is BINARY else (self.settings.score_threshold, self.screens.score_threshold)
+        for threshold in (*chosen, kind.usual_threshold):
+            if threshold is not None:
+                return threshold
+        raise SettingsError("These scores have no usual threshold. Give the lowest score that is a hit.")
+
+    @property
+    def definition(self) -> str:
+        """What makes a hit, such as `BF ≥ 10`."""
+        kind = self.screens.kind
+        return "a call of 1" if kind is BINARY else f"{kind.unit} {kind.comparison} {self.threshold:g}"
+
+    @property
+    def panel_size(self) -> int:
+        """A group no larger than a panel is one panel."""
+        return min(self.settings.panel_size, len(self.screens.names))
+
+    @cached_property
+    def mask(self) -> Bools:
+        return self.screens.kind.is_hit(self.screens.values, self.threshold)
+
+    @cached_property
+    def per_gene(self) -> Ints:
+        return count(self.mask, axis=1)
+
+    @cached_property
+    def per_screen(self) -> Ints:
+        return count(self.mask, axis=0)
+
+    @cached_property
+    def frequency(self) -> Floats:
+        """The share of its measurements in which each gene is a hit."""
+        return ratio(self.per_gene, self.screens.measured)
+
+    @cached_property
+    def rows(self) -> Ints:
+        """The genes with at least one hit."""
+        return np.flatnonzero(self.per_gene)
+
+    @cached_property
+    def mean(self) -> float:
+        """Hits in a screen. A gene that one screen lacks counts as it does in the others."""
+        return float(self.frequency[self.rows].sum())
+
+    @cached_property
+    def histogram(self) -> Histogram:
+        base = len(self.screens.names) + 1
+        keys = self.screens.measured[self.rows] * base + self.per_gene[self.rows]
+        classes, class_of, genes = np.unique(keys, return_inverse=True, return_counts=True)
+        return Histogram(classes % base, classes // base, genes, class_of)

@@ -1,0 +1,108 @@
+"""Saturation: genes that turn up only in a second panel of screens estimate the false hits of the first."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from jloe_engine.arrays import Floats, Ints, ratio
+from jloe_engine.errors import AnalysisError
+from jloe_engine.method.hits import Hits
+from jloe_engine.method.sampling import hypergeometric, seeded_panels
+from jloe_engine.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Saturation:
+    """Arrays run over bins 1 to `size`: the number of a panel's screens in which a gene is a hit."""
+
+    hits: Hits
+    size: int
+
+    def __post_init__(self) -> None:
+        screens = len(self.hits.screens.names)
+        if screens < self.size:
+            raise AnalysisError(
+                f"A panel of {self.size} needs at least {self.size} screens, and there are {screens} here. "
+                "Lower the panel size, or choose a larger tissue."
+            )
+
+    @property
+    def settings(self) -> Settings:
+        return self.hits.settings
+
+    @property
+    def bins(self) -> Ints:
+        return np.arange(1, self.size + 1)
+
+    @property
+    def has_fdr(self) -> bool:
+        """FDRs need two panels that don't overlap."""
+        return bool(self.hits.screens.measured.max() >= 2 * self.size)
+
+    @property
+    def left_out(self) -> int:
+        """Genes with too few measurements for the deepest analysis that the tissue allows."""
+        return int((self.hits.screens.measured < (2 if self.has_fdr else 1) * self.size).sum())
+
+    @cached_property
+    def initial_weights(self) -> Floats:
+        """Bins by classes of the histogram: the chance that such a gene lands in that bin."""
+        classes = self.hits.histogram
+        return hypergeometric(self.bins[:, None], classes.hits, classes.measured, self.size)
+
+    @cached_property
+    def subsequent_weights(self) -> Floats:
+        classes = self.hits.histogram
+        unseen = hypergeometric(0, classes.hits, classes.measured, self.size)
+        return unseen * hypergeometric(self.bins[:, None], classes.hits, classes.measured - self.size, self.size)
+
+    @property
+    def initial(self) -> Floats:
+        return self.initial_weights @ self.hits.histogram.genes
+
+    @property
+    def subsequent(self) -> Floats:
+        return self.subsequent_weights @ self.hits.histogram.genes if self.has_fdr else np.full(self.size, np.nan)
+
+    @cached_property
+    def comparable_initial(self) -> Floats:
+        """Initial hits among the genes that could also be subsequent ones."""
+        classes = self.hits.histogram
+        return self.initial_weights @ (classes.genes * (classes.measured >= 2 * self.size))
+
+    @property
+    def bin_fdr(self) -> Floats:
+        return ratio(self.subsequent, self.comparable_initial).clip(0, 1)
+
+    @property
+    def cumulative_fdr(self) -> Floats:
+        return ratio(from_bin_up(self.subsequent), from_bin_up(self.comparable_initial)).clip(0, 1)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        initial_sd, subsequent_sd = self._spreads()
+        columns = {
+            "initial": self.initial,
+            "subsequent": self.subsequent,
+            "bin_fdr": self.bin_fdr,
+            "cumulative_fdr": self.cumulative_fdr,
+            "initial_sd": initial_sd,
+            "subsequent_sd": subsequent_sd,
+        }
+        return pd.DataFrame(columns, index=pd.Index(self.bins, name="bin"))
+
+    def _spreads(self) -> tuple[Floats, Floats]:
+        by_screen = np.ascontiguousarray(self.hits.mask[self.hits.rows].T).view(np.uint8)
+        drawn = []
+        for panel in seeded_panels(self.hits.screens.names, 2 * self.size):
+            initial = by_screen[panel[: self.size]].sum(axis=0, dtype=np.uint8)
+            later = by_screen[panel[self.size :]].sum(axis=0, dtype=np.uint8) * (initial == 0)
+            drawn.append([np.bincount(seen, minlength=self.size + 1)[1:] for seen in (initial, later)])
+        initial_sd, subsequent_sd = np.std(drawn, axis=0)
+        return initial_sd, subsequent_sd if self.has_fdr else np.full(self.size, np.nan)
+
+
+def from_bin_up(by_bin: Floats) -> Floats:
+    return by_bin[::-1].cumsum()[::-1]

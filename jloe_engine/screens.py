@@ -1,0 +1,251 @@
+"""A dataset: the scores of genes in screens, and what is known about those screens."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from threading import Lock
+from typing import Any, TypeVar
+
+import numpy as np
+import orjson
+import pandas as pd
+from cachetools import LRUCache
+
+from jloe_engine.arrays import Bools, Floats, Ints, count
+from jloe_engine.errors import AnalysisError, InputError, listing
+from jloe_engine.kinds import BF, DERIVED, Kind, kind_named
+
+ALL = "all"
+UNLABELLED = "unlabelled"
+EXPRESSED = 1.0  # log2(TPM+1)
+
+Made = TypeVar("Made")
+_MEMO_LOCK = Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Expression:
+    """log2(TPM+1) of a dataset's genes. Screens whose line is absent fall back on all the file's lines."""
+
+    values: Floats  # genes by matched lines
+    columns: Ints  # each screen's column in `values`, or -1
+    typical: Floats  # each gene's mean over every line of the file
+    silent: Bools  # unexpressed in nearly every line of the file
+
+    @cached_property
+    def by_screen(self) -> Floats:
+        """Genes by screens; a screen without its own line takes the typical expression."""
+        own = self.columns >= 0
+        levels = np.repeat(self.typical[:, None], len(own), axis=1)
+        levels[:, own] = self.values[:, self.columns[own]]
+        return levels
+
+    @cached_property
+    def unexpressed(self) -> Bools:
+        return np.where(self.columns >= 0, self.by_screen < EXPRESSED, self.silent[:, None])
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a dataset came from, and what the import did to it."""
+
+    checksums: Mapping[str, str] = field(default_factory=dict)  # SHA-256 by file name
+    options: Mapping[str, Any] = field(default_factory=dict)  # what reads those files this way again
+    notes: Sequence[str] = ()
+    renamed: Mapping[str, str] = field(default_factory=dict)  # former symbol to current
+    symbols_updated: bool = False
+    credit: str = ""
+    scoring: str = ""  # how the scores were made, where this tool made them
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Screens:
+    """Scores of genes (rows) in screens (columns). NaN is a missing value. Never changed in place."""
+
+    values: Floats
+    genes: pd.Index
+    names: pd.Index
+    tissues: tuple[str, ...]  # one for each screen; "" where there is none
+    kind: Kind = BF
+    name: str = "screens"
+    score_threshold: float | None = None
+    simulated: bool = False
+    expression: Expression | None = None
+    truth: Bools | None = None  # simulated screens only
+    left_out: tuple[str, ...] = ()
+    origin: Origin = field(default_factory=Origin)
+
+    @classmethod
+    def from_frame(
+        cls, scores: pd.DataFrame, *, tissues: Mapping[str, str] | None = None, kind: str = "bf"
+    ) -> "Screens":
+        """Screens from a DataFrame of genes by screens.
+
+        >>> Screens.from_frame(pd.DataFrame({"A": [12.0], "B": [3.0]}, index=["MYC"]))
+        <Screens 'screens': Bayes factors, 1 x 2>
+        """
+        genes, names = labels(map(str, scores.index), "gene"), labels(map(str, scores.columns), "screen")
+        for axis in (genes, names):
+            if axis.has_duplicates or axis.empty:
+                repeats = listing(axis[axis.duplicated()].unique()) or "there are none"
+                raise InputError(f"Each {axis.name} needs a name of its own: {repeats}.")
+        values = np.array(scores, dtype=np.float64, order="C")
+        if np.isinf(values).any():
+            raise InputError("Scores must be finite. Use NaN for a missing value.")
+        groups = tuple((tissues or {}).get(name, "") for name in names)
+        return cls(values, genes, names, groups, kind_named(kind))
+
+    def __repr__(self) -> str:
+        simulated = "simulated " if self.simulated else ""
+        return f"<Screens {self.name!r}: {simulated}{self.kind.title}, {len(self.genes)} x {len(self.names)}>"
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        return self.frame(self.values.copy())
+
+    def frame(self, values: Floats | Bools) -> pd.DataFrame:
+        """An array of this dataset's shape, labelled with its genes and screens."""
+        return pd.DataFrame(values, index=self.genes, columns=self.names, copy=False)
+
+    @property
+    def caveat(self) -> str:
+        """What every figure and export must say of these scores; empty for real ones as given."""
+        marks = {"simulated data": self.simulated, "derived scale": self.kind is DERIVED}
+        return ", ".join(mark for mark, applies in marks.items() if applies)
+
+    @cached_property
+    def measured(self) -> Ints:
+        """For each gene, the number of screens that measured it."""
+        return len(self.names) - count(np.isnan(self.values), axis=1)
+
+    @cached_property
+    def content_hash(self) -> str:
+        digest = hashlib.sha256(np.ascontiguousarray(self.values).data)
+        described = [list(self.genes), list(self.names), self.tissues, self.kind.name, self.score_threshold]
+        digest.update(orjson.dumps([*described, self.left_out, self.simulated]))
+        return digest.hexdigest()
+
+    @cached_property
+    def groups(self) -> dict[str, Ints]:
+        """The columns of each tissue, largest tissue first. Without tissues, one group called `all`."""
+        names = np.array([tissue or (UNLABELLED if any(self.tissues) else ALL) for tissue in self.tissues])
+        sizes = Counter(names.tolist())
+        order = sorted(sizes, key=lambda name: (name == UNLABELLED, -sizes[name], name))
+        return {name: np.flatnonzero(names == name) for name in order}
+
+    def tissue(self, name: str) -> "Screens":
+        """The screens of one tissue, whatever its letter case; `all` is every screen together."""
+        matches = [name] if name in self.groups else [g for g in self.groups if g.lower() == name.lower()]
+        if not matches and name != ALL:
+            raise AnalysisError(f"{self.name} has no tissue called '{name}'. It has {listing(self.groups)}.")
+        if not matches or len(self.groups) == 1:
+            return self
+        return self._take(self.groups[matches[0]])
+
+    def remembered(self, key: Hashable, make: Callable[[], Made]) -> Made:
+        """Something that depends on these screens and not on a slider, kept while there is room."""
+        with _MEMO_LOCK:
+            made: Made | None = self._memo.get(key)
+        if made is None:
+            made = make()
+            with _MEMO_LOCK:
+                self._memo[key] = made
+        return made
+
+    @cached_property
+    def _memo(self) -> LRUCache[Hashable, Any]:
+        # Room for every tissue and as much again. Small things count as two screens.
+        room = 2 * len(self.names) + 64
+        return LRUCache(room, lambda made: len(made.names) if isinstance(made, Screens) else 2)
+
+    def select(self, names: Iterable[str]) -> "Screens":
+        wanted = list(dict.fromkeys(names))
+        columns = self.names.get_indexer(pd.Index(wanted, dtype=object))
+        if unknown := [name for name, column in zip(wanted, columns, strict=True) if column < 0]:
+            raise AnalysisError(f"{self.name} has no screen called {listing(unknown)}.")
+        if not wanted:
+            raise AnalysisError(f"No screen of {self.name} is left to analyse.")
+        return self if wanted == list(self.names) else self._take(columns)
+
+    def _take(self, columns: Ints) -> "Screens":
+        def take() -> Screens:
+            return replace(
+                self,
+                values=self.values.take(columns, axis=1),
+                names=self.names[columns],
+                tissues=tuple(self.tissues[column] for column in columns),
+                expression=self.expression and replace(self.expression, columns=self.expression.columns[columns]),
+                truth=None if self.truth is None else self.truth.take(columns, axis=1),
+                left_out=(),
+            )
+
+        return self.remembered(columns.tobytes(), take)
+
+    def only(self, rows: Ints) -> "Screens":
+        """The scores of some genes alone."""
+        return replace(self, values=self.values[rows], genes=self.genes[rows], expression=None, truth=None)
+
+    @property
+    def kept(self) -> "Screens":
+        """This dataset less the screens that the user left out."""
+        return self.select(self.names.difference(list(self.left_out), sort=False)) if self.left_out else self
+
+    def regrouped(self, tissues: Mapping[str, str]) -> "Screens":
+        pairs = zip(self.names, self.tissues, strict=True)
+        groups = tuple(tissues.get(name, tissue).strip() for name, tissue in pairs)
+        if ALL in groups and len(set(groups)) > 1:
+            raise InputError(f"'{ALL}' stands for every screen together, so it can't name one tissue of many.")
+        return replace(self, tissues=groups)
+
+    @cached_property
+    def is_mouse(self) -> bool:
+        """Mouse symbols are written `Rpl3` where human ones are `RPL3`."""
+        sample = self.genes[:: max(1, len(self.genes) // 500)]
+        return sum(gene[:1].isupper() and gene[1:].islower() for gene in sample) > len(sample) / 2
+
+    def locate(self, symbols: Iterable[str]) -> Ints:
+        """The row of each symbol, or -1: as written, else in another case or under its former name."""
+        rows = self._rows
+        return np.array([rows[s] if s in rows else rows.get(s.upper(), -1) for s in symbols], dtype=np.intp)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        symbols = self.genes.tolist()
+        exact = dict(zip(symbols, range(len(symbols)), strict=True))
+        former = {old.upper(): exact[new] for old, new in self.origin.renamed.items() if new in exact}
+        return former | dict(zip(map(str.upper, symbols), range(len(symbols)), strict=True)) | exact
+
+    def includes(self, symbols: Iterable[str]) -> Bools:
+        """For each gene, whether it is among `symbols`."""
+        rows = self.locate(symbols)
+        member = np.zeros(len(self.genes), dtype=bool)
+        member[rows[rows >= 0]] = True
+        return member
+
+
+def labels(names: Iterable[str], axis: str) -> pd.Index:
+    return pd.Index(list(names), name=axis, dtype=object)
+
+
+def match_genes(first: Screens, second: Screens) -> Ints:
+    """For each gene of `first`, its row in `second`, or -1. Simulated and real screens never meet."""
+    if first.simulated != second.simulated:
+        raise AnalysisError(
+            f"Simulated and real screens are never mixed, so {first.name} can't be paired with {second.name}."
+        )
+    if first.genes.equals(second.genes):
+        return np.arange(len(first.genes))
+    rows = second.genes.get_indexer(first.genes)
+    former = {new: old for old, new in first.origin.renamed.items()}
+    lacking = np.flatnonzero(rows < 0)
+    symbols = first.genes[lacking].tolist()
+    loose = second.locate(symbols)
+    loose = np.where(loose >= 0, loose, second.locate(former.get(symbol, symbol) for symbol in symbols))
+    rows[lacking] = np.where(np.isin(loose, rows), -1, loose)
+    if (rows < 0).all():
+        raise AnalysisError(
+            f"{first.name} and {second.name} share no genes. Both need gene symbols, such as RPL3, as names."
+        )
+    return rows

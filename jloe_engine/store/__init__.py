@@ -1,0 +1,1 @@
+"""What is kept on disk: the dataset library, the cache and downloads."""

@@ -1,0 +1,81 @@
+"""Protein complexes: their subunits should be essential together, so a hole is likely a miss."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from jloe_engine.arrays import Ints, count, ratio
+from jloe_engine.errors import AnalysisError, listing
+from jloe_engine.genesets import GeneSets
+from jloe_engine.method.hits import Hits
+from jloe_engine.method.rescue import HIT, NOT_CALLED, RESCUED, UNMEASURED, VERDICTS, Rescue
+
+MAX_SUBUNITS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class ComplexCalls:
+    subunits: list[str]
+    screens: pd.Index
+    verdicts: Ints  # subunits by screens, as indices into VERDICTS
+    absent: list[str]  # subunits that the dataset lacks
+
+    @property
+    def before(self) -> Ints:
+        return np.where(self.verdicts == RESCUED, NOT_CALLED, self.verdicts)
+
+    @property
+    def _ever_hit(self) -> Ints:
+        """A subunit that is never a hit may have a paralog to stand in for it, so it is no miss."""
+        return self.verdicts[(self.verdicts == HIT).any(axis=1)]
+
+    @property
+    def misses(self) -> pd.DataFrame:
+        """For each screen, its holes among the subunits that are a hit somewhere."""
+        left, filled = (count(self._ever_hit == verdict, axis=0) for verdict in (NOT_CALLED, RESCUED))
+        return pd.DataFrame({"missed": left + filled, "missed_after_jloe": left}, index=self.screens)
+
+    @property
+    def never_hit(self) -> list[str]:
+        highest = self.verdicts.max(axis=1)
+        return [gene for gene, top in zip(self.subunits, highest, strict=True) if UNMEASURED < top < HIT]
+
+    def table(self, verdicts: Ints | None = None) -> pd.DataFrame:
+        words = np.array(VERDICTS, dtype=object)[self.verdicts if verdicts is None else verdicts]
+        return pd.DataFrame(words, pd.Index(self.subunits, name="gene"), self.screens, dtype=object)
+
+
+def complex_calls(hits: Hits, rescue: Rescue | None, symbols: Sequence[str]) -> ComplexCalls:
+    """The verdict on each subunit in each screen; without `rescue`, hits alone."""
+    if len(symbols) > MAX_SUBUNITS:
+        raise AnalysisError(f"That is {len(symbols):,} genes, and a heatmap holds at most {MAX_SUBUNITS}.")
+    screens = hits.screens
+    located = zip(symbols, screens.locate(symbols).tolist(), strict=True)
+    found = {str(screens.genes[row]) if row >= 0 else symbol: row for symbol, row in located}
+    rows = np.array(list(found.values()), dtype=np.intp)
+    if (rows < 0).all():
+        raise AnalysisError(f"{screens.name} has none of these genes: {listing(symbols)}.")
+    if rescue:
+        verdicts = rescue.verdicts(rows)
+    else:
+        verdicts = np.where(hits.mask[rows], HIT, NOT_CALLED * ~np.isnan(screens.values[rows]))
+    verdicts[rows < 0] = UNMEASURED
+    return ComplexCalls(list(found), screens.names, verdicts, [gene for gene, row in found.items() if row < 0])
+
+
+def rank_complexes(hits: Hits, rescue: Rescue | None, complexes: GeneSets) -> pd.DataFrame:
+    """Every complex with two or more measured subunits, those that JLOE fills in most coming first."""
+    members = complexes.among(hits.screens)
+    cells = members.totals(hits.screens.measured)
+    before = members.totals(hits.per_gene)
+    filled = members.totals(rescue.rescues_per_gene) if rescue else np.zeros(len(cells))
+    columns = {
+        "subunits": members.sizes,
+        "rescues": filled.astype(int),
+        "share_hit": ratio(before, cells),
+        "share_called": ratio(before + filled, cells),
+    }
+    order = np.lexsort((-before, -filled))
+    return pd.DataFrame(columns, index=complexes.names.rename("complex")).iloc[order[members.sizes[order] > 1]]

@@ -1,0 +1,107 @@
+"""Are genes that only some screens find real? Their expression, and their scores where they were missed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from jloe_engine.arrays import Floats, Ints, count, ratio, row_means
+from jloe_engine.errors import AnalysisError
+from jloe_engine.method.hits import Hits
+from jloe_engine.method.rescue import Rescue
+from jloe_engine.method.sampling import hypergeometric, seeded_panels
+from jloe_engine.method.saturation import Saturation
+from jloe_engine.screens import Expression, Screens
+
+# Each panel holds thousands of genes, so a few give a steady violin.
+VIOLIN_PANELS = 16
+
+
+def require_expression(screens: Screens) -> Expression:
+    if screens.expression is None:
+        raise AnalysisError(
+            "This needs gene expression. Add an expression matrix to the dataset on the Data page "
+            "(--expression in a terminal)."
+        )
+    return screens.expression
+
+
+def _bin_means(saturation: Saturation, weights: Floats, by_gene: Floats) -> Floats:
+    classes, known = saturation.hits.histogram, ~np.isnan(by_gene)
+    totals = np.bincount(classes.class_of[known], by_gene[known], len(classes.genes))
+    return ratio(weights @ totals, weights @ np.bincount(classes.class_of[known], minlength=len(classes.genes)))
+
+
+def expression_by_bin(saturation: Saturation) -> pd.DataFrame:
+    """Each bin's exact mean expression, in the screens where its genes are hits."""
+    hits = saturation.hits
+    levels = row_means(require_expression(hits.screens).by_screen[hits.rows], hits.mask[hits.rows])
+    weights = {"initial": saturation.initial_weights, "subsequent": saturation.subsequent_weights}
+    means = {f"{name}_expression": _bin_means(saturation, part, levels) for name, part in weights.items()}
+    return pd.DataFrame(means, index=pd.Index(saturation.bins, name="bin"))
+
+
+def missed_score_by_bin(saturation: Saturation) -> Floats:
+    """Each bin's exact mean score in the screens where its genes are not hits; the last bin has none."""
+    hits = saturation.hits
+    missed = row_means(hits.screens.values[hits.rows], ~hits.mask[hits.rows])
+    return np.r_[_bin_means(saturation, saturation.initial_weights, missed)[:-1], np.nan]
+
+
+@dataclass(frozen=True, eq=False)
+class DrawnCalls:
+    """One entry for each gene with a call in each seeded panel."""
+
+    calls: Ints
+    missed_score: Floats  # the gene's mean score in the panel's other screens
+    size: int
+    panels: int
+
+    @property
+    def by_bin(self) -> dict[int, Floats]:
+        return {number: self.missed_score[self.calls == number] for number in range(1, self.size)}
+
+    @property
+    def table(self) -> pd.DataFrame:
+        rows = [
+            [len(scores) / self.panels, *(np.percentile(scores, [5, 25, 50, 75, 95]) if len(scores) else [np.nan] * 5)]
+            for scores in self.by_bin.values()
+        ]
+        columns = ["genes", "percentile_5", "lower_quartile", "median", "upper_quartile", "percentile_95"]
+        return pd.DataFrame(rows, index=pd.RangeIndex(1, self.size, name="bin"), columns=columns)
+
+
+def drawn_calls(hits: Hits, rescue: Rescue | None = None, panels: int = VIOLIN_PANELS) -> DrawnCalls:
+    """Calls in seeded panels, as plain hits or under `rescue`'s priors. Genes with a gap in a panel sit it out."""
+    screens, size = hits.screens, hits.panel_size
+    drawn = seeded_panels(screens.names, size)[: 1 if size == len(screens.names) else panels]
+    by_rank = rescue is not None and rescue.settings.rule == "notebook"
+    rows = slice(None) if by_rank else hits.rows
+    values, mask = screens.values[rows], hits.mask[rows]
+    calls, missed = [], []
+    for panel in drawn:
+        scores = values[:, panel] if by_rank else values[np.flatnonzero(count(mask[:, panel], 1))[:, None], panel]
+        if rescue:
+            scores = -np.sort(-scores, axis=1)
+            called = scores >= rescue.priors.cutoffs[:size]
+            called = called if by_rank else np.logical_and.accumulate(called, axis=1)
+        else:
+            called = screens.kind.is_hit(scores, hits.threshold)
+        number, total = count(called, axis=1), np.einsum("ij,ij->i", scores, ~called)
+        kept = (number > 0) & ~np.isnan(total)
+        calls.append(number[kept])
+        missed.append(ratio(total, size - number)[kept])
+    return DrawnCalls(np.concatenate(calls), np.concatenate(missed), size, len(drawn))
+
+
+def frequency_before_and_after(rescue: Rescue) -> pd.DataFrame:
+    """Genes by their number of calls in a panel. Exact, but for the notebook's rule, which takes seeded draws."""
+    size, classes = rescue.hits.panel_size, rescue.hits.histogram
+    bins = np.arange(1, size + 1)
+    if rescue.settings.rule == "notebook":
+        drawn = drawn_calls(rescue.hits, rescue)
+        after = np.bincount(drawn.calls, minlength=size + 1)[1:] / drawn.panels
+    else:
+        after = rescue.genes_by_calls
+    before = hypergeometric(bins[:, None], classes.hits, classes.measured, size) @ classes.genes
+    return pd.DataFrame({"hits": before, "after_jloe": after}, index=pd.Index(bins, name="bin"))

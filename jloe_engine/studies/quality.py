@@ -1,0 +1,49 @@
+"""Screen quality: how well each screen tells reference essentials from non-essentials."""
+
+import numpy as np
+import pandas as pd
+
+from jloe_engine.arrays import count, ratio
+from jloe_engine.errors import AnalysisError
+from jloe_engine.genesets import Markers
+from jloe_engine.method.hits import Hits
+from jloe_engine.screens import Screens
+from jloe_engine.settings import Settings
+
+QUALITY_BF = 5.0
+PAPER_MINIMUM = 0.8
+
+
+def screen_quality(screens: Screens, markers: Markers) -> pd.DataFrame:
+    """Precision, recall and F-measure at BF > 5; for other kinds of score, at the dataset's usual hit."""
+    return screens.remembered(("quality", markers), lambda: _quality(screens, markers))
+
+
+def _quality(screens: Screens, markers: Markers) -> pd.DataFrame:
+    essential, non_essential = (screens.only(np.flatnonzero(rows)) for rows in markers.rows(screens))
+    if not (len(essential.genes) and len(non_essential.genes)):
+        raise AnalysisError(
+            f"Screen quality needs reference essentials and non-essentials, and {screens.name} has "
+            f"{len(essential.genes)} and {len(non_essential.genes)}. Its genes need symbols such as RPL3."
+        )
+    true, false = (
+        count(part.values > QUALITY_BF if part.kind.jloe == "direct" else Hits(part, Settings()).mask, axis=0)
+        for part in (essential, non_essential)
+    )
+    recall = ratio(true, count(~np.isnan(essential.values), axis=0), empty=0.0)
+    precision = ratio(true, true + false, empty=0.0)
+    medians = [part.frame(part.values).median().to_numpy() for part in (essential, non_essential)]
+    columns = {
+        "tissue": list(screens.tissues),
+        "f_measure": ratio(2 * precision * recall, precision + recall, empty=0.0),
+        "precision": precision,
+        "recall": recall,
+        "median_essential": medians[0],
+        "median_non_essential": medians[1],
+        "sign_flipped": screens.kind.sign * (medians[0] - medians[1]) < 0,
+    }
+    return pd.DataFrame(columns, index=screens.names)
+
+
+def good_screens(screens: Screens, markers: Markers, minimum: float) -> list[str]:
+    return screens.names[screen_quality(screens, markers)["f_measure"].to_numpy() >= minimum].tolist()
