@@ -11,6 +11,14 @@ class InputError(JloeError):
     """A file can't be read as it is."""
 
 
+class ChoiceError(InputError):
+    """A file can be read in several ways, and the reading option `option` must say which."""
+
+    def __init__(self, message: str, option: str = "", choices: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.option, self.choices = option, list(choices)
+
+
 class SettingsError(JloeError):
     """A setting is out of range, or contradicts another."""
 

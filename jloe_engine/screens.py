@@ -55,6 +55,7 @@ class Origin:
     options: Mapping[str, Any] = field(default_factory=dict)  # what reads those files this way again
     notes: Sequence[str] = ()
     renamed: Mapping[str, str] = field(default_factory=dict)  # former symbol to current
+    aliases: Mapping[str, Sequence[str]] = field(default_factory=dict)  # other names of each screen's line
     symbols_updated: bool = False
     credit: str = ""
     scoring: str = ""  # how the scores were made, where this tool made them

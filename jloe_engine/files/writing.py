@@ -1,0 +1,113 @@
+"""Writing results. Text stays text, in a spreadsheet and in a file name."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+def inert(cell: Any) -> Any:
+    """A cell that no spreadsheet takes for a formula.
+
+    >>> inert("=1+1"), inert("MYC"), inert(-2.5)
+    ("'=1+1", 'MYC', -2.5)
+    """
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+def safe_name(name: str) -> str:
+    """A file name that stays in its folder on every system.
+
+    >>> safe_name("../x"), safe_name("Ovary/Fallopian Tube")
+    ('x', 'Ovary_Fallopian Tube')
+    """
+    cleaned = re.sub(r"[^\w .()+-]", "_", name).encode()[:120].decode(errors="ignore").strip("._ +-")
+    return f"_{cleaned}" if not cleaned or _RESERVED_ON_WINDOWS.fullmatch(cleaned) else cleaned
+
+
+def distinct_names(names: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:
+    """A safe name for each, no two alike even where letter case is ignored."""
+    used = {name.casefold() for name in taken}
+    safe = {}
+    for name in names:
+        candidate, number = safe_name(name), 1
+        while candidate.casefold() in used:
+            number += 1
+            candidate = f"{safe_name(name)} ({number})"
+        used.add(candidate.casefold())
+        safe[name] = candidate
+    return safe
+
+
+def flat(table: pd.DataFrame, caveat: str = "") -> pd.DataFrame:
+    """The table with its index as columns, and with a column for the caveat if there is one."""
+    rows = table.reset_index(allow_duplicates=True)
+    if caveat:
+        rows.insert(len(rows.columns), "source", caveat, allow_duplicates=True)
+    return rows
+
+
+def table_text(table: pd.DataFrame, caveat: str = "", separator: str = ",") -> str:
+    rows = flat(table, caveat)
+    columns = []
+    for _, column in rows.items():
+        if column.dtype.kind == "f":
+            columns.append([f"{number:.8g}" if number == number else "" for number in column.tolist()])
+        else:
+            columns.append([inert(cell) if cell == cell else "" for cell in column.tolist()])
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerow(map(inert, rows.columns))
+    writer.writerows(zip(*columns, strict=True))
+    return text.getvalue()
+
+
+def gene_list_text(genes: Iterable[str], caveat: str = "") -> str:
+    return "".join(f"{line}\n" for line in [f"# {caveat}"] * bool(caveat) + [inert(gene) for gene in genes])
+
+
+def write_matrix(matrix: pd.DataFrame, path: Path, caveat: str = "", decimals: int = 6) -> None:
+    """Genes by screens as TSV, formatted a row at a time: ten times faster than `to_csv`."""
+    template = f"\t%.{decimals}f" * matrix.shape[1] + "\n"
+    values = matrix.to_numpy()
+    # Most genes of a call table are never called.
+    zeros, is_zero = template % ((0,) * matrix.shape[1]), ~np.any(values != 0, axis=1)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        names = csv.writer(file, delimiter="\t", lineterminator="")
+        corner = f"{matrix.index.name} ({caveat})" if caveat else matrix.index.name
+        names.writerow([corner, *map(inert, matrix.columns)])
+        file.write("\n")
+        for gene, row, blank in zip(matrix.index.tolist(), values, is_zero.tolist(), strict=True):
+            names.writerow([inert(gene)])
+            file.write(zeros if blank else (template % tuple(row.tolist())).replace("nan", ""))
+
+
+def workbook_bytes(tables: Mapping[str, pd.DataFrame]) -> bytes:
+    """A sheet for each table, written as it is. Text cells are typed and formatted as text."""
+    import xlsxwriter  # only exports need it
+
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        text, heading = book.add_format({"num_format": "@"}), book.add_format({"bold": True, "num_format": "@"})
+        titles = distinct_names(f"{number} {title}"[:27] for number, title in enumerate(tables, 1))
+        for title, table in zip(titles.values(), tables.values(), strict=True):
+            sheet = book.add_worksheet(title)
+            sheet.freeze_panes(1, 0)
+            for place, (name, column) in enumerate(table.items()):
+                cells = column.tolist()
+                widest = max((len(cell) for cell in cells[:200] if isinstance(cell, str)), default=0)
+                sheet.set_column(place, place, min(max(widest, len(str(name)), 8) + 2, 70))
+                sheet.write_string(0, place, str(name), heading)
+                for row, cell in enumerate(cells, 1):
+                    if isinstance(cell, str):
+                        sheet.write_string(row, place, cell, text)
+                    elif cell is not None and cell == cell:
+                        sheet.write(row, place, cell)
+    return content.getvalue()
