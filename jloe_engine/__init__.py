@@ -1,0 +1,26 @@
+"""Measure and recover the essential genes that CRISPR knockout screens miss (Dede and Hart's JLOE)."""
+
+from jloe_engine.analysis import Analysis
+from jloe_engine.api import analyse, cumulative, fit, rescue, rescue_against, saturation
+from jloe_engine.errors import JloeError
+from jloe_engine.files.reading import read_screens
+from jloe_engine.screens import Screens
+from jloe_engine.settings import Settings
+from jloe_engine.simulate.panels import simulate_panel
+from jloe_engine.version import VERSION
+
+__version__ = VERSION
+__all__ = [
+    "Analysis",
+    "JloeError",
+    "Screens",
+    "Settings",
+    "analyse",
+    "cumulative",
+    "fit",
+    "read_screens",
+    "rescue",
+    "rescue_against",
+    "saturation",
+    "simulate_panel",
+]

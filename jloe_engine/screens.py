@@ -177,7 +177,8 @@ class Screens:
                 values=self.values.take(columns, axis=1),
                 names=self.names[columns],
                 tissues=tuple(self.tissues[column] for column in columns),
-                expression=self.expression and replace(self.expression, columns=self.expression.columns[columns]),
+                expression=self.expression
+                and replace(self.expression, columns=self.expression.columns[columns]),
                 truth=None if self.truth is None else self.truth.take(columns, axis=1),
                 left_out=(),
             )
@@ -197,14 +198,14 @@ class Screens:
         pairs = zip(self.names, self.tissues, strict=True)
         groups = tuple(tissues.get(name, tissue).strip() for name, tissue in pairs)
         if ALL in groups and len(set(groups)) > 1:
-            raise InputError(f"'{ALL}' stands for every screen together, so it can't name one tissue of many.")
+            raise InputError(
+                f"'{ALL}' stands for every screen together, so it can't name one tissue of many."
+            )
         return replace(self, tissues=groups)
 
     @cached_property
     def is_mouse(self) -> bool:
-        """Mouse symbols are written `Rpl3` where human ones are `RPL3`."""
-        sample = self.genes[:: max(1, len(self.genes) // 500)]
-        return sum(gene[:1].isupper() and gene[1:].islower() for gene in sample) > len(sample) / 2
+        return are_mouse_symbols(self.genes.to_numpy())
 
     def locate(self, symbols: Iterable[str]) -> Ints:
         """The row of each symbol, or -1: as written, else in another case or under its former name."""
@@ -228,6 +229,12 @@ class Screens:
 
 def labels(names: Iterable[str], axis: str) -> pd.Index:
     return pd.Index(list(names), name=axis, dtype=object)
+
+
+def are_mouse_symbols(genes: np.ndarray) -> bool:
+    """Mouse symbols are written `Rpl3` where human ones are `RPL3`."""
+    sample = genes[:: max(1, len(genes) // 500)].tolist()
+    return sum(gene[:1].isupper() and gene[1:].islower() for gene in sample) > len(sample) / 2
 
 
 def match_genes(first: Screens, second: Screens) -> Ints:

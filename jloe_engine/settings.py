@@ -41,8 +41,8 @@ class Spec:
             raise SettingsError(f"{self.label} must be {what}from {low} to {high}, not {given}.")
         return int(number) if self.whole else number
 
-    def typed(self, text: str) -> float | str:
-        """The value that a person means by `text`."""
+    def typed(self, text: str, percent: bool = True) -> float | str:
+        """The value that a person means by `text`, who may be writing shares as fractions or in percent."""
         if self.choices:
             return self.checked(text)
         # Whole numbers here run to thousands, and fractions don't: that tells the two commas apart.
@@ -51,7 +51,7 @@ class Spec:
             number = float(plain.removesuffix("%") if self.percent else plain)
         except ValueError:
             return self.checked(text)
-        return self.checked(round(number / 100, 12) if self.percent else number)
+        return self.checked(round(number / 100, 12) if self.percent and percent else number)
 
     def shown(self, value: float | str) -> float | str:
         """The value as a person would type it."""

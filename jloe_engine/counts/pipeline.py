@@ -19,11 +19,11 @@ from jloe_engine.errors import InputError, counted, listing
 from jloe_engine.files.counts import GuideTable, read_guides, read_library
 from jloe_engine.files.sheet import Sheet
 from jloe_engine.files.sources import PathLike, checksums, stem
-from jloe_engine.files.symbols import SymbolTable
 from jloe_engine.genesets import Markers
 from jloe_engine.lines import split_ccle, without_replicate
 from jloe_engine.progress import Progress, quietly, stage
-from jloe_engine.screens import Origin, Screens, labels
+from jloe_engine.screens import Origin, Screens, are_mouse_symbols, labels
+from jloe_engine.store.references import References
 
 MIN_PLACED_SHARE = 0.5
 _CONTROL_NAME = re.compile(r"plasmid|pdna|(^|[\W_])(t|d|day)[_ ]?0+($|[\W_]|[a-z]$)|initial", re.IGNORECASE)
@@ -44,7 +44,9 @@ class Scoring:
     def dataset(self) -> Screens:
         scores = self.bayes_factors
         values = np.array(scores, dtype=np.float64, order="C")
-        sheet = Sheet(self.name, scores.index.tolist(), scores.columns.tolist(), values, list(range(len(scores))))
+        sheet = Sheet(
+            self.name, scores.index.tolist(), scores.columns.tolist(), values, list(range(len(scores)))
+        )
         sheet.tidy(None, None)
         return Screens(
             sheet.values,
@@ -63,20 +65,21 @@ def guess_design(samples: Sequence[str]) -> dict[str, str | None]:
     {'HAP1_T0': None, 'HAP1_T18A': 'HAP1_T18', 'HAP1_T18B': 'HAP1_T18'}
     """
     return {
-        sample: None if _CONTROL_NAME.search(sample) else re.sub(r"(?<=\d)_?[A-F]$", "", without_replicate(sample))
+        sample: None
+        if _CONTROL_NAME.search(sample)
+        else re.sub(r"(?<=\d)_?[A-F]$", "", without_replicate(sample))
         for sample in samples
     }
 
 
 def score_counts(
     counts: PathLike,
-    markers: Markers,
+    references: References,
     *,
     controls: Sequence[str] = (),
     screens: Sequence[Design] = (),
     library: PathLike | None = None,
     resample: bool = True,
-    symbols: SymbolTable | None = None,
     update_symbols: bool = False,
     protein_coding: bool = False,
     drop_multi_target: bool = True,
@@ -94,14 +97,13 @@ def score_counts(
         table = table.only(~unnamed)
     if drop_multi_target:
         table = filters.drop_multi_target(table, placements, notes)
-    if (update_symbols or protein_coding) and symbols is None:
-        raise InputError("Updating symbols and keeping protein-coding genes need the HGNC table.")
-    if symbols and update_symbols:
-        table, renamed = filters.update_symbols(table, symbols, notes)
-        lists = (markers.essentials, markers.non_essentials)
-        markers = Markers(*([*genes, *(renamed[g] for g in genes if g in renamed)] for genes in lists))
-    if symbols and protein_coding:
-        table = filters.keep_protein_coding(table, symbols, notes)
+    if update_symbols:
+        table, renamed = filters.update_symbols(table, references.symbols(), notes)
+    if protein_coding:
+        table = filters.keep_protein_coding(table, references.symbols("Keeping protein-coding genes"), notes)
+    markers = references.species_markers(
+        are_mouse_symbols(table.genes), update_symbols, "Scoring read counts"
+    )
     positions = None if placements is None else _positions(table, placements)
 
     scored = _score_all(table, designs, markers, positions, resample, progress)
@@ -113,7 +115,7 @@ def score_counts(
         + (f" with {FOLDS}-fold cross-validation (seed {SEED})" if resample else " without resampling"),
     ]
     origin = Origin(
-        checksums(Path(path) for path in (counts, library) if path is not None),
+        checksums(Path(path) for path in (counts, library, *references.used.values()) if path is not None),
         notes=[
             *(_described(design) for design in designs),
             *notes,
@@ -134,22 +136,30 @@ def _described(design: Design) -> str:
 def _checked_designs(table: GuideTable, controls: Sequence[str], screens: Sequence[Design]) -> list[Design]:
     pooled = list(dict.fromkeys(controls))
     others = [name for name in table.samples if name.casefold() not in map(str.casefold, pooled)]
-    designs = [replace(d, controls=d.controls or pooled) for d in screens or [Design(stem(table.file), others, [])]]
+    designs = [
+        replace(d, controls=d.controls or pooled) for d in screens or [Design(stem(table.file), others, [])]
+    ]
     if len({design.name for design in designs}) < len(designs):
         raise InputError("Two screens have one name. Give each its own.")
     for design in designs:
         if table.is_fold_change and design.controls:
-            raise InputError(f"{table.file} holds fold changes, which need no controls. Leave the controls out.")
+            raise InputError(
+                f"{table.file} holds fold changes, which need no controls. Leave the controls out."
+            )
         if not table.is_fold_change and not design.controls:
             raise InputError(
                 f"Say which columns are the controls (the plasmid or day 0), out of {listing(table.samples, 12)}."
             )
         columns = [*design.controls, *design.samples]
         if not design.samples or len(set(map(str.casefold, columns))) < len(columns):
-            raise InputError(f"{design.name} needs at least one sample, each named once and none of them a control.")
+            raise InputError(
+                f"{design.name} needs at least one sample, each named once and none of them a control."
+            )
         filled = np.nan_to_num(table.columns(columns)).any(axis=0)
         if empty := [name for name, used in zip(columns, filled, strict=True) if not used]:
-            raise InputError(f"Every value of {listing(empty)} is zero. Leave that sample out, or count it again.")
+            raise InputError(
+                f"Every value of {listing(empty)} is zero. Leave that sample out, or count it again."
+            )
     return designs
 
 

@@ -71,7 +71,9 @@ def score_screen(
     agreement = pd.DataFrame(changes, columns=design.samples).groupby(gene_of).mean().corr()
     try:
         # Before the slow correction too, so that a failed screen stops early.
-        scores, line = bayes_factors(changes, gene_of, essential, non_essential, resample=resample and positions is None)
+        scores, line = bayes_factors(
+            changes, gene_of, essential, non_essential, resample=resample and positions is None
+        )
         if positions is not None:
             guides = guides.assign(chromosome=positions["chromosome"], start=positions["start"])
             shifts = correction(guides, progress)
@@ -106,7 +108,9 @@ def _correctable(
     else:
         usable = table.columns(design.controls).mean(axis=1) >= MIN_CONTROL_READS
         lack = f"under {MIN_CONTROL_READS} control reads"
-    if (placed & usable).sum() < placed.sum() / 10 or not table.columns(design.samples)[placed & usable].any(0).all():
+    if (placed & usable).sum() < placed.sum() / 10 or not table.columns(design.samples)[placed & usable].any(
+        0
+    ).all():
         raise AnalysisError(
             f"{design.name}: nearly every guide has {lack}, or no reads in a sample. Check the control columns, "
             "or run without the library file."

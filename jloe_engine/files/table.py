@@ -91,7 +91,9 @@ class Table:
                 yield from islice(enumerate(batch, number + 1), max(self.header_line - number, 0), None)
                 number += len(batch)
 
-    def _cells(self, number: int, line: str, rest: Iterator[tuple[int, str]], needed: int) -> list[str] | None:
+    def _cells(
+        self, number: int, line: str, rest: Iterator[tuple[int, str]], needed: int
+    ) -> list[str] | None:
         """A row's cells, or None for an empty row. A quoted cell may run on into the lines that follow."""
         cells = _split(line, self.separator, (text for _, text in rest), f"{self.name}, line {number}")
         if not "".join(cells).strip():
@@ -111,7 +113,12 @@ class Table:
                 yield number, [_tidy(cell) for cell in cells]
 
     def read(
-        self, labels: Sequence[int], numbers: Sequence[int], *, counts: bool = False, progress: Progress = quietly
+        self,
+        labels: Sequence[int],
+        numbers: Sequence[int],
+        *,
+        counts: bool = False,
+        progress: Progress = quietly,
     ) -> Body:
         """Some columns as text and others as numbers, a chunk at a time."""
         width, first, separator = len(numbers), numbers[0], self.separator
@@ -160,7 +167,9 @@ class Table:
 
     def require_distinct(self, names: Sequence[str], what: str) -> None:
         if repeats := [name for name, times in Counter(names).items() if times > 1]:
-            raise InputError(f"{self.name} has two {what} with one name: {listing(repeats)}. Rename one of each.")
+            raise InputError(
+                f"{self.name} has two {what} with one name: {listing(repeats)}. Rename one of each."
+            )
 
 
 def _split(line: str, separator: str, rest: Iterator[str], place: str) -> list[str]:
@@ -199,7 +208,9 @@ def _header_row(rows: list[list[str]], hints: Sequence[Collection[str]]) -> int:
     # A title can be as wide as the header. The header is then the last full row of words above the numbers.
     if True in numeric[index:]:
         full = range(index + 1, numeric.index(True, index))
-        index = max((later for later in full if filled[later] >= max(widest - 1, filled[index])), default=index)
+        index = max(
+            (later for later in full if filled[later] >= max(widest - 1, filled[index])), default=index
+        )
     return index
 
 

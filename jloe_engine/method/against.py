@@ -24,6 +24,10 @@ class Against(Calls):
     reference_rows: Ints  # -1 where the reference lacks the gene
     priors: Priors
 
+    @property
+    def caveat(self) -> str:
+        return max(self.screens.caveat, self.reference.screens.caveat, key=len)
+
     @cached_property
     def reference_screens(self) -> Ints:
         """For each gene, the reference screens that measured it."""
@@ -66,7 +70,9 @@ class Against(Calls):
             position = above[gene] + np.arange(len(gene)) - firsts[gene]
             depth = depth_above(position, reach[:, gene], self.reference_screens[rows][gene], self.settings)
             needed = np.searchsorted(-self.priors.cutoffs, -own[gene])
-            frequency[rows, column] = np.bincount(gene, depth[needed, np.arange(len(gene))]) / places + 0 * own
+            frequency[rows, column] = (
+                np.bincount(gene, depth[needed, np.arange(len(gene))]) / places + 0 * own
+            )
             prior[rows, column] = np.bincount(gene, self.priors.mean(depth)) / places + 0 * own
         return frequency, prior
 

@@ -26,7 +26,9 @@ def mean_log_odds(scores: Floats, measured: Ints, with_hit: Ints, priors: Priors
     return log_odds
 
 
-def _add_gains(log_odds: Floats, scores: Floats, rows: Ints, measured: Ints, priors: Priors, size: int) -> None:
+def _add_gains(
+    log_odds: Floats, scores: Floats, rows: Ints, measured: Ints, priors: Priors, size: int
+) -> None:
     """Walk down the positions of many genes at once, summing the prior that the runs above each one add."""
     cutoffs, steps = priors.cutoffs[: size - 1, None], np.diff(priors.values[:size])
     screens = scores.shape[1]

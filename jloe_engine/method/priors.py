@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Floats
-from jloe_engine.errors import AnalysisError, SettingsError
+from jloe_engine.errors import SettingsError
 from jloe_engine.method.hits import Hits
 from jloe_engine.method.saturation import Saturation
 from jloe_engine.published import BIN_FDRS, POOLED
@@ -42,7 +42,11 @@ class Priors:
 
     @property
     def table(self) -> pd.DataFrame:
-        columns = {"bin_fdr": np.r_[np.nan, self.bin_fdrs], "prior": self.values, "lowest_called": self.cutoffs}
+        columns = {
+            "bin_fdr": np.r_[np.nan, self.bin_fdrs],
+            "prior": self.values,
+            "lowest_called": self.cutoffs,
+        }
         return pd.DataFrame(columns, index=pd.RangeIndex(len(self.values), name="calls_above"))
 
 
@@ -53,7 +57,7 @@ def choose_priors(hits: Hits) -> Priors:
     if settings.priors != "published" and screens >= 2 * size:
         return priors_from(Saturation(hits, size).bin_fdr, "own", settings)
     if settings.priors == "own":
-        raise AnalysisError(
+        raise SettingsError(
             f"A tissue's own priors need {2 * size} screens (two panels of {size}), and there are {screens} "
             "here. Use the published priors, or lower the panel size."
         )

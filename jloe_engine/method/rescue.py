@@ -42,6 +42,10 @@ class Calls:
         return self.hits.settings
 
     @property
+    def caveat(self) -> str:
+        return self.screens.caveat
+
+    @property
     def calls(self) -> pd.DataFrame:
         """Call frequency: the share of the panels holding a screen in which the gene is called in it."""
         return self.screens.frame(self.frequency)

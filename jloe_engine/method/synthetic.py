@@ -95,7 +95,10 @@ class Fit:
     @property
     def table(self) -> pd.DataFrame:
         """RMSE, with an FDR in each row and a number of essentials in each column."""
-        index, columns = pd.Index(self.fdr_grid, name="fdr"), pd.Index(self.essentials_grid, name="essentials")
+        index, columns = (
+            pd.Index(self.fdr_grid, name="fdr"),
+            pd.Index(self.essentials_grid, name="essentials"),
+        )
         return pd.DataFrame(self.errors, index=index, columns=columns)
 
 

@@ -91,7 +91,9 @@ def simulated_complexes() -> GeneSets:
 
 @cache
 def simulated_processes() -> GeneSets:
-    return GeneSets("simulated processes", _made_up_sets("Simulated process", 600, largest=200, seed=SEED + 3))
+    return GeneSets(
+        "simulated processes", _made_up_sets("Simulated process", 600, largest=200, seed=SEED + 3)
+    )
 
 
 def _made_up_sets(stem: str, number: int, largest: int, seed: int) -> dict[str, list[str]]:

@@ -62,7 +62,9 @@ def complex_calls(hits: Hits, rescue: Rescue | None, symbols: Sequence[str]) -> 
     else:
         verdicts = np.where(hits.mask[rows], HIT, NOT_CALLED * ~np.isnan(screens.values[rows]))
     verdicts[rows < 0] = UNMEASURED
-    return ComplexCalls(list(found), screens.names, verdicts, [gene for gene, row in found.items() if row < 0])
+    return ComplexCalls(
+        list(found), screens.names, verdicts, [gene for gene, row in found.items() if row < 0]
+    )
 
 
 def rank_complexes(hits: Hits, rescue: Rescue | None, complexes: GeneSets) -> pd.DataFrame:
@@ -78,4 +80,6 @@ def rank_complexes(hits: Hits, rescue: Rescue | None, complexes: GeneSets) -> pd
         "share_called": ratio(before + filled, cells),
     }
     order = np.lexsort((-before, -filled))
-    return pd.DataFrame(columns, index=complexes.names.rename("complex")).iloc[order[members.sizes[order] > 1]]
+    return pd.DataFrame(columns, index=complexes.names.rename("complex")).iloc[
+        order[members.sizes[order] > 1]
+    ]

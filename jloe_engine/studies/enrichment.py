@@ -10,6 +10,7 @@ import pandas as pd
 from jloe_engine.arrays import Bools, Floats, Ints, ratio
 from jloe_engine.errors import AnalysisError
 from jloe_engine.genesets import GeneSets
+from jloe_engine.method.rescue import Rescue
 from jloe_engine.screens import Screens
 
 
@@ -37,6 +38,13 @@ def enrichment(screens: Screens, genes: Iterable[str] | Bools, sets: GeneSets) -
         "minus_log10_q": np.abs(log_q) / math.log(10),
     }
     return pd.DataFrame(columns, index=sets.names[tested[order]].rename("gene_set"))
+
+
+def enrichment_gain(rescue: Rescue, sets: GeneSets) -> pd.DataFrame:
+    """Enrichment of the always-essentials with the false negatives that JLOE adds, and without them."""
+    before = enrichment(rescue.screens, rescue.always_essential, sets)
+    after = enrichment(rescue.screens, rescue.always_essential | rescue.false_negative, sets)
+    return after.join(before[["genes_in_list", "q_value", "minus_log10_q"]], rsuffix="_before")
 
 
 @lru_cache(maxsize=8)

@@ -1,5 +1,6 @@
 """Are genes that only some screens find real? Their expression, and their scores where they were missed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from jloe_engine.arrays import Floats, Ints, count, ratio, row_means
 from jloe_engine.errors import AnalysisError
+from jloe_engine.kinds import BINARY
 from jloe_engine.method.hits import Hits
 from jloe_engine.method.rescue import Rescue
 from jloe_engine.method.sampling import hypergeometric, seeded_panels
@@ -29,7 +31,9 @@ def require_expression(screens: Screens) -> Expression:
 def _bin_means(saturation: Saturation, weights: Floats, by_gene: Floats) -> Floats:
     classes, known = saturation.hits.histogram, ~np.isnan(by_gene)
     totals = np.bincount(classes.class_of[known], by_gene[known], len(classes.genes))
-    return ratio(weights @ totals, weights @ np.bincount(classes.class_of[known], minlength=len(classes.genes)))
+    return ratio(
+        weights @ totals, weights @ np.bincount(classes.class_of[known], minlength=len(classes.genes))
+    )
 
 
 def expression_by_bin(saturation: Saturation) -> pd.DataFrame:
@@ -39,13 +43,6 @@ def expression_by_bin(saturation: Saturation) -> pd.DataFrame:
     weights = {"initial": saturation.initial_weights, "subsequent": saturation.subsequent_weights}
     means = {f"{name}_expression": _bin_means(saturation, part, levels) for name, part in weights.items()}
     return pd.DataFrame(means, index=pd.Index(saturation.bins, name="bin"))
-
-
-def missed_score_by_bin(saturation: Saturation) -> Floats:
-    """Each bin's exact mean score in the screens where its genes are not hits; the last bin has none."""
-    hits = saturation.hits
-    missed = row_means(hits.screens.values[hits.rows], ~hits.mask[hits.rows])
-    return np.r_[_bin_means(saturation, saturation.initial_weights, missed)[:-1], np.nan]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +61,10 @@ class DrawnCalls:
     @property
     def table(self) -> pd.DataFrame:
         rows = [
-            [len(scores) / self.panels, *(np.percentile(scores, [5, 25, 50, 75, 95]) if len(scores) else [np.nan] * 5)]
+            [
+                len(scores) / self.panels,
+                *(np.percentile(scores, [5, 25, 50, 75, 95]) if len(scores) else [np.nan] * 5),
+            ]
             for scores in self.by_bin.values()
         ]
         columns = ["genes", "percentile_5", "lower_quartile", "median", "upper_quartile", "percentile_95"]
@@ -80,7 +80,9 @@ def drawn_calls(hits: Hits, rescue: Rescue | None = None, panels: int = VIOLIN_P
     values, mask = screens.values[rows], hits.mask[rows]
     calls, missed = [], []
     for panel in drawn:
-        scores = values[:, panel] if by_rank else values[np.flatnonzero(count(mask[:, panel], 1))[:, None], panel]
+        scores = (
+            values[:, panel] if by_rank else values[np.flatnonzero(count(mask[:, panel], 1))[:, None], panel]
+        )
         if rescue:
             scores = -np.sort(-scores, axis=1)
             called = scores >= rescue.priors.cutoffs[:size]
@@ -92,6 +94,21 @@ def drawn_calls(hits: Hits, rescue: Rescue | None = None, panels: int = VIOLIN_P
         calls.append(number[kept])
         missed.append(ratio(total, size - number)[kept])
     return DrawnCalls(np.concatenate(calls), np.concatenate(missed), size, len(drawn))
+
+
+def stages(hits: Hits, rescue: Rescue | None) -> dict[str, DrawnCalls]:
+    """The same seeded panels before JLOE and, where there is one, after."""
+    if hits.screens.kind is BINARY:
+        raise AnalysisError("Binary calls don't say how near a miss was. This needs the screens' scores.")
+    if hits.panel_size < 2:
+        raise AnalysisError(
+            "A gene can be found in one screen and missed in another only in panels of two or more."
+        )
+    return {"hits": drawn_calls(hits)} | ({"after JLOE": drawn_calls(hits, rescue)} if rescue else {})
+
+
+def near_miss_table(drawn: Mapping[str, DrawnCalls]) -> pd.DataFrame:
+    return pd.concat({stage: calls.table for stage, calls in drawn.items()}, names=["stage"])
 
 
 def frequency_before_and_after(rescue: Rescue) -> pd.DataFrame:

@@ -1,0 +1,1 @@
+"""What a run leaves behind: its tables, its settings file and its methods paragraph."""
