@@ -122,9 +122,7 @@ class Analysis:
         self._require("jloe")
         return call_against(self.scaled, reference.scaled.screens)
 
-    def pair(
-        self, wild_type: Sequence[str], knockout: Sequence[str], reference: "Analysis | None" = None
-    ) -> Pair:
+    def pair(self, wild_type: Sequence[str], knockout: Sequence[str], reference: "Analysis | None" = None) -> Pair:
         self._require("jloe")
         names = [*wild_type, *knockout]
         labelled = self.of(self.dataset.select(names)) if names else self

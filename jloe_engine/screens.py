@@ -177,8 +177,7 @@ class Screens:
                 values=self.values.take(columns, axis=1),
                 names=self.names[columns],
                 tissues=tuple(self.tissues[column] for column in columns),
-                expression=self.expression
-                and replace(self.expression, columns=self.expression.columns[columns]),
+                expression=self.expression and replace(self.expression, columns=self.expression.columns[columns]),
                 truth=None if self.truth is None else self.truth.take(columns, axis=1),
                 left_out=(),
             )
@@ -198,9 +197,7 @@ class Screens:
         pairs = zip(self.names, self.tissues, strict=True)
         groups = tuple(tissues.get(name, tissue).strip() for name, tissue in pairs)
         if ALL in groups and len(set(groups)) > 1:
-            raise InputError(
-                f"'{ALL}' stands for every screen together, so it can't name one tissue of many."
-            )
+            raise InputError(f"'{ALL}' stands for every screen together, so it can't name one tissue of many.")
         return replace(self, tissues=groups)
 
     @cached_property

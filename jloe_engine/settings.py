@@ -79,9 +79,7 @@ class Settings:
     score_threshold: float | None = _setting(
         None, "hits", "Hit threshold", "Where a hit begins, for scores that are not Bayes factors.", -1e6, 1e6
     )
-    panel_size: int = _setting(
-        8, "hits", "Panel size", "How many screens are weighed together.", 1, 30, whole=True
-    )
+    panel_size: int = _setting(8, "hits", "Panel size", "How many screens are weighed together.", 1, 30, whole=True)
     min_quality: float = _setting(
         0.0, "hits", "Minimum screen quality", "Leave out screens with a lower F-measure. 0 keeps all.", 0, 1
     )

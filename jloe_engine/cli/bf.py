@@ -18,9 +18,7 @@ from jloe_engine.store.workspace import Workspace
 def bf(
     counts: Annotated[Path, typer.Argument(help="Guide read counts, or their log2 fold changes.")],
     out: Annotated[Path, typer.Option(help="Where to write GENE and BF; for several screens, a matrix.")],
-    control: Annotated[
-        list[str] | None, typer.Option(metavar="COL[,COL]", help="The control columns.")
-    ] = None,
+    control: Annotated[list[str] | None, typer.Option(metavar="COL[,COL]", help="The control columns.")] = None,
     screen: Annotated[
         list[str] | None,
         typer.Option(
@@ -31,9 +29,7 @@ def bf(
     ] = None,
     library: Annotated[Path | None, typer.Option(help="Guide positions, to correct for copy number.")] = None,
     resampling: Annotated[bool, typer.Option(help="Cross-validate in ten folds, with a fixed seed.")] = True,
-    fold_changes: Annotated[
-        Path | None, typer.Option(help="Also write the guides' fold changes here.")
-    ] = None,
+    fold_changes: Annotated[Path | None, typer.Option(help="Also write the guides' fold changes here.")] = None,
     essentials: common.Essentials = None,
     non_essentials: common.NonEssentials = None,
     update_symbols: common.UpdateSymbols = False,
@@ -43,9 +39,7 @@ def bf(
     ] = False,
 ) -> None:
     """Turn guide read counts into Bayes factors, by the methods of CRISPRcleanR and BAGEL2."""
-    paths = [
-        path.resolve() for path in (counts, library, essentials, non_essentials, out, fold_changes) if path
-    ]
+    paths = [path.resolve() for path in (counts, library, essentials, non_essentials, out, fold_changes) if path]
     if len(set(paths)) < len(paths):
         raise InputError("One file is named twice, so an output would overwrite it. Choose another name.")
     scoring = score_counts(
@@ -66,10 +60,7 @@ def bf(
         out.parent.mkdir(parents=True, exist_ok=True)
         write_matrix(scores if several else scores.set_axis(["BF"], axis=1), out, decimals=3)
         if fold_changes:
-            guides = {
-                s.name: s.guides.drop(columns=["chromosome", "start"], errors="ignore")
-                for s in scoring.screens
-            }
+            guides = {s.name: s.guides.drop(columns=["chromosome", "start"], errors="ignore") for s in scoring.screens}
             table = pd.concat(guides, names=["screen"]) if several else next(iter(guides.values()))
             fold_changes.parent.mkdir(parents=True, exist_ok=True)
             fold_changes.write_text(table_text(table, separator="\t"), encoding="utf-8", newline="")

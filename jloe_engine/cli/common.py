@@ -12,19 +12,13 @@ from jloe_engine.kinds import KINDS
 Samples = Annotated[Path | None, typer.Option(help="A table of screens and their tissues.")]
 Expression = Annotated[Path | None, typer.Option(help="A matrix of log2(TPM+1).")]
 KindName = Annotated[str | None, typer.Option(help=f"The kind of score: {', '.join(KINDS)}.")]
-Essentials = Annotated[
-    Path | None, typer.Option(help="Reference essentials, in place of the downloaded ones.")
-]
+Essentials = Annotated[Path | None, typer.Option(help="Reference essentials, in place of the downloaded ones.")]
 NonEssentials = Annotated[Path | None, typer.Option(help="Reference non-essentials, likewise.")]
-UpdateSymbols = Annotated[
-    bool, typer.Option("--update-symbols", help="Update gene symbols by the HGNC table.")
-]
+UpdateSymbols = Annotated[bool, typer.Option("--update-symbols", help="Update gene symbols by the HGNC table.")]
 
 
 def new_app(purpose: str) -> typer.Typer:
-    return typer.Typer(
-        help=purpose, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
-    )
+    return typer.Typer(help=purpose, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
 def run_app(app: typer.Typer) -> None:
@@ -48,8 +42,4 @@ def show_progress(share: float, doing: str) -> None:
 
 
 def marker_files(essentials: Path | None, non_essentials: Path | None) -> dict[str, Path]:
-    return {
-        key: path
-        for key, path in {"essentials": essentials, "non-essentials": non_essentials}.items()
-        if path
-    }
+    return {key: path for key, path in {"essentials": essentials, "non-essentials": non_essentials}.items() if path}

@@ -23,6 +23,4 @@ def fetch(names: Annotated[list[str] | None, typer.Argument(help="What to downlo
     for key in (key for name in names for key in (REFERENCES if name == EVERY_REFERENCE else [name])):
         saved = workspace.fetch([key], show_progress)
         where = f"in the library as '{saved[0]}'" if saved else "ready"
-        typer.echo(
-            f"{resources[key].title} is {where}. {resources[key].makers}. Terms: {resources[key].terms}."
-        )
+        typer.echo(f"{resources[key].title} is {where}. {resources[key].makers}. Terms: {resources[key].terms}.")

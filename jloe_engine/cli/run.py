@@ -28,16 +28,14 @@ def _setting(name: str) -> Any:
 def run(
     out: Annotated[Path, typer.Option(help="The folder for the results.")],
     inputs: Annotated[
-        list[Path] | None,
-        typer.Argument(help="Score files, a folder of them, or a dataset's name in the library."),
+        list[Path] | None, typer.Argument(help="Score files, a folder of them, or a dataset's name in the library.")
     ] = None,
     samples: common.Samples = None,
     expression: common.Expression = None,
     tissue: Annotated[Text, typer.Option(help="Only this tissue; 'all' pools every screen.")] = None,
     kind: common.KindName = None,
     threshold: Annotated[
-        float | None,
-        typer.Option(help="Where a hit begins, on the input's own scale. For BFs the default is 10."),
+        float | None, typer.Option(help="Where a hit begins, on the input's own scale. For BFs the default is 10.")
     ] = None,
     panel_size: Annotated[int | None, _setting("panel_size")] = None,
     priors: Annotated[Text, _setting("priors")] = None,
@@ -45,27 +43,18 @@ def run(
     min_call: Annotated[float | None, _setting("min_call")] = None,
     min_quality: Annotated[float | None, _setting("min_quality")] = None,
     others: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help=f"Any setting: {', '.join(SPECS)}."),
+        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help=f"Any setting: {', '.join(SPECS)}.")
     ] = None,
-    against: Annotated[
-        Path | None, typer.Option(help="Call each screen against this reference dataset.")
-    ] = None,
+    against: Annotated[Path | None, typer.Option(help="Call each screen against this reference dataset.")] = None,
     against_tissue: Annotated[Text, typer.Option(help="The reference's tissue, or 'all'.")] = None,
     compare: Annotated[Path | None, typer.Option(help="Also give the concordance with this dataset.")] = None,
     compare_tissue: Annotated[Text, typer.Option(help="That dataset's tissue, or 'all'.")] = None,
-    shared_lines: Annotated[
-        bool, typer.Option("--shared-lines", help="Compare only lines that both have.")
-    ] = False,
-    settings: Annotated[
-        Path | None, typer.Option(help="Repeat the run of a settings.json or summary.json.")
-    ] = None,
+    shared_lines: Annotated[bool, typer.Option("--shared-lines", help="Compare only lines that both have.")] = False,
+    settings: Annotated[Path | None, typer.Option(help="Repeat the run of a settings.json or summary.json.")] = None,
     update_symbols: common.UpdateSymbols = False,
     essentials: common.Essentials = None,
     non_essentials: common.NonEssentials = None,
-    duplicates: Annotated[
-        Text, typer.Option(help="For repeated genes: mean, first, highest or lowest.")
-    ] = None,
+    duplicates: Annotated[Text, typer.Option(help="For repeated genes: mean, first, highest or lowest.")] = None,
     orientation: Annotated[Text, typer.Option(help="genes-in-rows or genes-in-columns.")] = None,
     column: Annotated[Text, typer.Option(help="The score column of a long table.")] = None,
     sheet: Annotated[Text, typer.Option(help="The sheet of a workbook.")] = None,
@@ -88,9 +77,7 @@ def run(
         stated = {name: value for name, value in reading.items() if value is not None}
         if len(paths) == 1 and not paths[0].exists() and str(paths[0]) in workspace:
             if stated:
-                raise InputError(
-                    f"A library dataset is already read, so {listing(stated)} can't apply to it."
-                )
+                raise InputError(f"A library dataset is already read, so {listing(stated)} can't apply to it.")
             screens = workspace.open(str(paths[0]))
         else:
             if recorded:
@@ -101,7 +88,7 @@ def run(
 
     screens = dataset(
         inputs or (),
-        record and record.dataset,
+        record.dataset if record else None,
         samples=samples,
         expression=expression,
         kind=kind,
@@ -127,22 +114,18 @@ def run(
         screens, tissue or ALL, Settings.of((asdict(record.settings) if record else {}) | chosen), references
     )
 
-    def second(
-        path: Path | None, name: Text, flag: str, recorded: DatasetRecord | None = None
-    ) -> Analysis | None:
+    def second(path: Path | None, name: Text, flag: str, recorded: DatasetRecord | None = None) -> Analysis | None:
         if not path and not recorded:
             return None
         other = dataset([path] if path else [], recorded)
         if name is None and len(other.kept.groups) > 1:
-            raise InputError(
-                f"{other.name} has several tissues. Give {flag}: {listing(other.kept.groups, 30)} or all."
-            )
+            raise InputError(f"{other.name} has several tissues. Give {flag}: {listing(other.kept.groups, 30)} or all.")
         return analysis.of(other, name or ALL)
 
     summary = Run(
         analysis,
         every_tissue=tissue is None,
-        against=second(against, against_tissue, "--against-tissue", record and record.against),
+        against=second(against, against_tissue, "--against-tissue", record.against if record else None),
         called_screens=record.called_screens if record else (),
         compare=second(compare, compare_tissue, "--compare-tissue"),
         shared_lines=shared_lines,
@@ -151,9 +134,7 @@ def run(
 
 
 def _assignments(texts: Sequence[str]) -> dict[str, Any]:
-    pairs = (
-        (name.strip().replace("-", "_"), value) for name, _, value in (text.partition("=") for text in texts)
-    )
+    pairs = ((name.strip().replace("-", "_"), value) for name, _, value in (text.partition("=") for text in texts))
     # Unknown names pass through, for Settings to name them. Shares are fractions here, as in the settings file.
     return {
         name: SPECS[name].typed(value.strip(), percent=value.endswith("%")) if name in SPECS else value
@@ -164,19 +145,14 @@ def _assignments(texts: Sequence[str]) -> dict[str, Any]:
 def _report(screens: Screens, summary: dict[str, Any], out: Path) -> None:
     for note in screens.origin.notes:
         common.say(note)
-    reasons = {}
+    reasons: dict[str, None] = {}
     for name, result in summary["tissues"].items():
-        facts = [
-            counted(result["screens"], "screen"),
-            f"{result['mean_hits']:,.0f} hits a screen ({result['hit']})",
-        ]
+        facts = [counted(result["screens"], "screen"), f"{result['mean_hits']:,.0f} hits a screen ({result['hit']})"]
         if result["essentials"]:
             facts.append(f"{result['essentials']:,} essentials at {result['fdr']:.1%} FDR")
         if result["priors"]:
             scale = ", derived scale" * (result["scale"] == "derived")
-            facts.append(
-                f"{counted(result['rescued_genes'], 'gene')} rescued ({result['priors']} priors{scale})"
-            )
+            facts.append(f"{counted(result['rescued_genes'], 'gene')} rescued ({result['priors']} priors{scale})")
         elif "calls.tsv" in result["skipped"]:
             reasons[result["skipped"]["calls.tsv"]] = None
         typer.echo(f"{name}{' (simulated)' * screens.simulated}: {', '.join(facts)}.")

@@ -45,9 +45,7 @@ class Line:
             "fitted_line": self.slope * GRID + self.intercept,
         }
         visible = np.flatnonzero(np.maximum(self.essential, self.non_essential) > 1e-3)
-        return pd.DataFrame(columns, index=pd.Index(GRID, name="fold_change")).iloc[
-            visible[0] : visible[-1] + 1
-        ]
+        return pd.DataFrame(columns, index=pd.Index(GRID, name="fold_change")).iloc[visible[0] : visible[-1] + 1]
 
 
 def density(observations: Floats) -> Floats:
@@ -66,9 +64,7 @@ def density(observations: Floats) -> Floats:
     return total / (len(observations) * bandwidth * math.sqrt(2 * math.pi))
 
 
-def _find_window(
-    non_essentials: int, log_ratio: Floats, non_essential_density: Floats
-) -> tuple[float, float]:
+def _find_window(non_essentials: int, log_ratio: Floats, non_essential_density: Floats) -> tuple[float, float]:
     floor = 2 ** (0.7728 - 1.1535 * math.log(non_essentials + 13.324))
     dense = np.flatnonzero(non_essential_density > floor)
     if len(dense) < 2:
@@ -109,12 +105,7 @@ def bayes_factors(
     # BAGEL2 finds a window for each fold. One that loses a few stray guides can then jump by a whole log2
     # unit and shrink a tenth of the genes' BFs by a quarter, so here the folds share one.
     lines = [
-        fit_line(
-            observations[training],
-            classes[0][training],
-            classes[1][training],
-            lambda *_: (whole.low, whole.high),
-        )
+        fit_line(observations[training], classes[0][training], classes[1][training], lambda *_: (whole.low, whole.high))
         for training in (fold_of[gene_of] != fold for fold in range(FOLDS))
     ]
     slopes, intercepts = np.array([(line.slope, line.intercept) for line in lines])[fold_of].T

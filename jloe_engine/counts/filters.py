@@ -36,12 +36,10 @@ def _under_several_genes(keys: np.ndarray, genes: np.ndarray) -> np.ndarray:
     key_of, gene_of = pd.factorize(keys)[0], pd.factorize(genes)[0]
     owner = np.zeros(len(keys), dtype=np.intp)
     owner[key_of] = gene_of
-    return np.isin(key_of, key_of[owner[key_of] != gene_of]) & (keys != "")
+    return np.asarray(np.isin(key_of, key_of[owner[key_of] != gene_of]) & (keys != ""))
 
 
-def update_symbols(
-    table: GuideTable, symbols: SymbolTable, notes: list[str]
-) -> tuple[GuideTable, dict[str, str]]:
+def update_symbols(table: GuideTable, symbols: SymbolTable, notes: list[str]) -> tuple[GuideTable, dict[str, str]]:
     renames = symbols.renames(table.genes.tolist())
     examples = f": {listing(f'{old} to {new}' for old, new in renames.items())}" if renames else ""
     notes.append(f"Updated {counted(len(renames), 'outdated gene symbol')}{examples}.")
@@ -50,14 +48,8 @@ def update_symbols(
 
 def keep_protein_coding(table: GuideTable, symbols: SymbolTable, notes: list[str]) -> GuideTable:
     """Drop genes that HGNC knows as something else. Names that it doesn't know stay."""
-    current = {
-        gene: symbols.current.get(gene, gene) for gene in sorted(set(table.genes)) if not is_control(gene)
-    }
-    other = [
-        gene
-        for gene, name in current.items()
-        if name in symbols.approved and name not in symbols.protein_coding
-    ]
+    current = {gene: symbols.current.get(gene, gene) for gene in sorted(set(table.genes)) if not is_control(gene)}
+    other = [gene for gene, name in current.items() if name in symbols.approved and name not in symbols.protein_coding]
     dropped = pd.Index(table.genes, dtype=object).isin(other)
     examples = f": {listing(other)}" if other else ""
     notes.append(

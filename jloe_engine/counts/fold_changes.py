@@ -21,4 +21,4 @@ def bagel_fold_changes(samples: Floats, controls: Floats) -> Floats:
 
 def cleanr_fold_changes(samples: Floats, controls: Floats) -> Floats:
     control = _to_depth(controls).mean(axis=1, keepdims=True)
-    return np.log2((_to_depth(samples) + CLEANR_PSEUDOCOUNT) / (control + CLEANR_PSEUDOCOUNT))
+    return np.asarray(np.log2((_to_depth(samples) + CLEANR_PSEUDOCOUNT) / (control + CLEANR_PSEUDOCOUNT)))

@@ -44,9 +44,7 @@ class Scoring:
     def dataset(self) -> Screens:
         scores = self.bayes_factors
         values = np.array(scores, dtype=np.float64, order="C")
-        sheet = Sheet(
-            self.name, scores.index.tolist(), scores.columns.tolist(), values, list(range(len(scores)))
-        )
+        sheet = Sheet(self.name, scores.index.tolist(), scores.columns.tolist(), values, list(range(len(scores))))
         sheet.tidy(None, None)
         return Screens(
             sheet.values,
@@ -65,9 +63,7 @@ def guess_design(samples: Sequence[str]) -> dict[str, str | None]:
     {'HAP1_T0': None, 'HAP1_T18A': 'HAP1_T18', 'HAP1_T18B': 'HAP1_T18'}
     """
     return {
-        sample: None
-        if _CONTROL_NAME.search(sample)
-        else re.sub(r"(?<=\d)_?[A-F]$", "", without_replicate(sample))
+        sample: None if _CONTROL_NAME.search(sample) else re.sub(r"(?<=\d)_?[A-F]$", "", without_replicate(sample))
         for sample in samples
     }
 
@@ -101,9 +97,7 @@ def score_counts(
         table, renamed = filters.update_symbols(table, references.symbols(), notes)
     if protein_coding:
         table = filters.keep_protein_coding(table, references.symbols("Keeping protein-coding genes"), notes)
-    markers = references.species_markers(
-        are_mouse_symbols(table.genes), update_symbols, "Scoring read counts"
-    )
+    markers = references.species_markers(are_mouse_symbols(table.genes), update_symbols, "Scoring read counts")
     positions = None if placements is None else _positions(table, placements)
 
     scored = _score_all(table, designs, markers, positions, resample, progress)
@@ -136,30 +130,22 @@ def _described(design: Design) -> str:
 def _checked_designs(table: GuideTable, controls: Sequence[str], screens: Sequence[Design]) -> list[Design]:
     pooled = list(dict.fromkeys(controls))
     others = [name for name in table.samples if name.casefold() not in map(str.casefold, pooled)]
-    designs = [
-        replace(d, controls=d.controls or pooled) for d in screens or [Design(stem(table.file), others, [])]
-    ]
+    designs = [replace(d, controls=d.controls or pooled) for d in screens or [Design(stem(table.file), others, [])]]
     if len({design.name for design in designs}) < len(designs):
         raise InputError("Two screens have one name. Give each its own.")
     for design in designs:
         if table.is_fold_change and design.controls:
-            raise InputError(
-                f"{table.file} holds fold changes, which need no controls. Leave the controls out."
-            )
+            raise InputError(f"{table.file} holds fold changes, which need no controls. Leave the controls out.")
         if not table.is_fold_change and not design.controls:
             raise InputError(
                 f"Say which columns are the controls (the plasmid or day 0), out of {listing(table.samples, 12)}."
             )
         columns = [*design.controls, *design.samples]
         if not design.samples or len(set(map(str.casefold, columns))) < len(columns):
-            raise InputError(
-                f"{design.name} needs at least one sample, each named once and none of them a control."
-            )
-        filled = np.nan_to_num(table.columns(columns)).any(axis=0)
+            raise InputError(f"{design.name} needs at least one sample, each named once and none of them a control.")
+        filled = np.count_nonzero(np.nan_to_num(table.columns(columns)), axis=0)
         if empty := [name for name, used in zip(columns, filled, strict=True) if not used]:
-            raise InputError(
-                f"Every value of {listing(empty)} is zero. Leave that sample out, or count it again."
-            )
+            raise InputError(f"Every value of {listing(empty)} is zero. Leave that sample out, or count it again.")
     return designs
 
 
@@ -196,7 +182,7 @@ def _score_all(
             used = [*design.controls, *design.samples]
             own = replace(table, samples=used, values=table.columns(used))
             runs.append(pool.submit(score_screen, own, design, markers, positions, resample))
-        scored = []
+        scored: list[ScoredScreen] = []
         try:
             for design, run in zip(designs, runs, strict=True):
                 progress(len(scored) / len(runs), f"Scoring {design.name}")

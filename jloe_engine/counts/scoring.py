@@ -108,9 +108,7 @@ def _correctable(
     else:
         usable = table.columns(design.controls).mean(axis=1) >= MIN_CONTROL_READS
         lack = f"under {MIN_CONTROL_READS} control reads"
-    if (placed & usable).sum() < placed.sum() / 10 or not table.columns(design.samples)[placed & usable].any(
-        0
-    ).all():
+    if (placed & usable).sum() < placed.sum() / 10 or not table.columns(design.samples)[placed & usable].any(0).all():
         raise AnalysisError(
             f"{design.name}: nearly every guide has {lack}, or no reads in a sample. Check the control columns, "
             "or run without the library file."

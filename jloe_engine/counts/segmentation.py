@@ -88,9 +88,7 @@ def best_arc(centred: Floats) -> tuple[float, int, int]:
     first, second = np.triu_indices(blocks)
     highest, lowest = sums.max(axis=1), sums.min(axis=1)
     reach = np.maximum(highest[second] - lowest[first], highest[first] - lowest[second]) ** 2
-    extreme_widths = np.clip(
-        (second - first) * BLOCK + np.array([[-BLOCK], [BLOCK]]), MIN_WIDTH, n - MIN_WIDTH
-    )
+    extreme_widths = np.clip((second - first) * BLOCK + np.array([[-BLOCK], [BLOCK]]), MIN_WIDTH, n - MIN_WIDTH)
     ceiling = reach * weights[extreme_widths].max(axis=0)
     attained = ((sums[second, 0] - sums[first, 0]) ** 2 * weights[(second - first) * BLOCK]).max()
     first, second = first[ceiling >= attained], second[ceiling >= attained]
@@ -124,9 +122,7 @@ def _shuffles(values: np.ndarray, extra: int, random: np.random.Generator) -> It
         yield random.permutation(values).take(orders)
 
 
-def _arcs_reaching(
-    centred: Floats, between: float, longest: int, random: np.random.Generator
-) -> Iterator[Bools]:
+def _arcs_reaching(centred: Floats, between: float, longest: int, random: np.random.Generator) -> Iterator[Bools]:
     """For batches of shuffles: which have an arc of up to `longest` points as strong as `between`."""
     n = len(centred)
     # Sixteen-bit integers are ample for this comparison, and the processor adds 32 at a time.

@@ -34,9 +34,7 @@ class GuideTable:
         places = {name.casefold(): place for place, name in enumerate(self.samples)}
         places |= {name: place for place, name in enumerate(self.samples)}
         if unknown := [name for name in names if name not in places and name.casefold() not in places]:
-            raise InputError(
-                f"{self.file} has no column {listing(unknown)}. It has {listing(self.samples, 12)}."
-            )
+            raise InputError(f"{self.file} has no column {listing(unknown)}. It has {listing(self.samples, 12)}.")
         return self.values[:, [places.get(name, places.get(name.casefold(), 0)) for name in names]]
 
 
@@ -49,12 +47,7 @@ def read_guides(path: PathLike) -> GuideTable:
         gene = used[1]
     if guide is None:
         guide = next(
-            (
-                column
-                for column in used[:2]
-                if column != gene and (column == used[0] or table.is_text(column))
-            ),
-            None,
+            (column for column in used[:2] if column != gene and (column == used[0] or table.is_text(column))), None
         )
     numbers = [
         column
@@ -65,16 +58,12 @@ def read_guides(path: PathLike) -> GuideTable:
         and not (table.is_text(column) and len(table.filled(column)) > 2)
     ]
     if gene is None or guide is None or not numbers:
-        raise InputError(
-            f"{table.name} is not a count table: it needs a guide id, a gene, then a column a sample."
-        )
+        raise InputError(f"{table.name} is not a count table: it needs a guide id, a gene, then a column a sample.")
     if (corrected := table.column(["correctedlogfc"])) is not None:
         numbers = [corrected]
     samples = [table.header[column] for column in numbers]
     table.require_distinct(samples, "samples")
-    signed = any(
-        row[column][:1] in ("-", "−") and row[column] != "-" for row in table.sample for column in numbers
-    )
+    signed = any(row[column][:1] in ("-", "−") and row[column] != "-" for row in table.sample for column in numbers)
     body = table.read([guide, gene], numbers, counts=not signed)
     guides, values = pd.Index(body.labels[0], dtype=object, name="sgRNA"), body.take_values()
     if guides.has_duplicates:
@@ -88,27 +77,19 @@ def read_guides(path: PathLike) -> GuideTable:
     is_fold_change = bool(negative.mean() > 0.05)
     if negative.any() and not is_fold_change:
         row, column = np.argwhere(negative)[0]
-        raise InputError(
-            f"{table.name}, line {body.lines[row]}, column {samples[column]}: a count is negative."
-        )
+        raise InputError(f"{table.name}, line {body.lines[row]}, column {samples[column]}: a count is negative.")
     if not is_fold_change:
         values = np.nan_to_num(values)
         # Counts written 1.234 for 1234 leave whole numbers only under 1,000, and fractions only at the bottom.
         fractions = values[values % 1 != 0]
-        if (
-            0 < len(fractions) < 0.98 * np.count_nonzero(values)
-            and values.max() < 1000
-            and np.median(fractions) < 10
-        ):
+        if 0 < len(fractions) < 0.98 * np.count_nonzero(values) and values.max() < 1000 and np.median(fractions) < 10:
             raise InputError(
                 f"{table.name} has counts such as {fractions[0]:.3f}, where the point may separate thousands. "
                 "Save it without thousands separators."
             )
     codes, symbols = pd.factorize(np.array(body.labels[1], dtype=object))
     repaired = [undo_date(symbol) or symbol if is_date(symbol) else symbol for symbol in symbols]
-    return GuideTable(
-        table.name, guides, np.array(repaired, dtype=object)[codes], samples, values, is_fold_change
-    )
+    return GuideTable(table.name, guides, np.array(repaired, dtype=object)[codes], samples, values, is_fold_change)
 
 
 def read_library(path: PathLike) -> pd.DataFrame:
@@ -118,17 +99,11 @@ def read_library(path: PathLike) -> pd.DataFrame:
     chromosome = table.column(["chromosome", "chr", "chrm", "chrom"])
     start = table.column(["start", "startpos", "position", "pos"])
     if chromosome is None or start is None:
-        raise InputError(
-            f"{table.name} gives no guide positions: it needs the columns sgRNA, chromosome and start."
-        )
+        raise InputError(f"{table.name} gives no guide positions: it needs the columns sgRNA, chromosome and start.")
     optional = {"gene": table.column(headers.GENE), "sequence": table.column(_SEQUENCE)}
     texts = {name: column for name, column in optional.items() if column is not None}
     body = table.read([guide or 0, chromosome, *texts.values()], [start], counts=True)
-    names = {
-        name: "" if is_missing(name) else re.sub("^CHR", "", name.upper()) for name in set(body.labels[1])
-    }
-    columns = {"chromosome": [names[name] for name in body.labels[1]]} | dict(
-        zip(texts, body.labels[2:], strict=True)
-    )
+    names = {name: "" if is_missing(name) else re.sub("^CHR", "", name.upper()) for name in set(body.labels[1])}
+    columns = {"chromosome": [names[name] for name in body.labels[1]]} | dict(zip(texts, body.labels[2:], strict=True))
     library = pd.DataFrame(columns, index=pd.Index(body.labels[0], dtype=object), dtype=object)
     return library.assign(start=body.take_values()[:, 0])

@@ -60,9 +60,5 @@ def with_expression(screens: Screens, sheet: Sheet, symbols: SymbolTable | None)
         f"{len(own):,} screens."
     )
     if (own < 0).any():
-        note += (
-            f" For the others, a gene is unexpressed if it is so in {SILENT_SHARE:.0%} of the file's lines."
-        )
-    return replace(
-        screens, expression=expression, origin=replace(screens.origin, notes=[*screens.origin.notes, note])
-    )
+        note += f" For the others, a gene is unexpressed if it is so in {SILENT_SHARE:.0%} of the file's lines."
+    return replace(screens, expression=expression, origin=replace(screens.origin, notes=[*screens.origin.notes, note]))

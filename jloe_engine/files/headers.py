@@ -6,17 +6,7 @@ GENE = (
 )
 GUIDE = ("sgrna", "reagentid", "rna", "guide", "guideid", "sgrnaid", "grna", "sequence", "seqid", "code")
 SCREEN = (
-    *(
-        "screen",
-        "screenid",
-        "screenname",
-        "cellline",
-        "celllinename",
-        "line",
-        "sample",
-        "sampleid",
-        "samplename",
-    ),
+    *("screen", "screenid", "screenname", "cellline", "celllinename", "line", "sample", "sampleid", "samplename"),
     *("modelid", "modelname", "model", "depmapid"),
 )
 TISSUE = ("tissue", "oncotreelineage", "lineage", "disease", "tissuetype")
@@ -24,27 +14,7 @@ LINE_ALIASES = (*SCREEN, "cclename", "strippedcelllinename", "broadid", "ccleid"
 ANNOTATION = frozenset(
     {
         *GENE,
-        *(
-            "entrez",
-            "entrezid",
-            "entrezgeneid",
-            "ncbigeneid",
-            "hgncid",
-            "ensembl",
-            "ensemblid",
-            "ensemblgeneid",
-        ),
-        *(
-            "description",
-            "chr",
-            "chromosome",
-            "start",
-            "end",
-            "note",
-            "notes",
-            "comment",
-            "comments",
-            "unnamed0",
-        ),
+        *("entrez", "entrezid", "entrezgeneid", "ncbigeneid", "hgncid", "ensembl", "ensemblid", "ensemblgeneid"),
+        *("description", "chr", "chromosome", "start", "end", "note", "notes", "comment", "comments", "unnamed0"),
     }
 )

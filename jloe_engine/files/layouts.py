@@ -53,9 +53,7 @@ def _refuse_other_files(table: Table, options: ReadOptions) -> None:
         raise InputError(f"{table.name} holds the {held} of guides, not the scores of genes. {COUNTS_REMEDY}")
     tissue = table.column(headers.TISSUE)
     if tissue is not None and table.is_text(tissue) and table.column(headers.GENE) is None:
-        raise InputError(
-            f"{table.name} gives the tissues of screens, not scores. Add it as the sample table."
-        )
+        raise InputError(f"{table.name} gives the tissues of screens, not scores. Add it as the sample table.")
     if options.kind is None and table.column(_FOLD_CHANGE) is not None:
         raise InputError(
             f"{table.name} holds fold changes, not Bayes factors. Start from the guides' counts or fold changes. "
@@ -68,9 +66,7 @@ def _label_column(table: Table) -> int:
     for names in (headers.GENE, ["modelid"], headers.SCREEN):
         if (column := table.column(names)) is not None:
             return column
-    used = [
-        column for column in range(min(len(table.header), 50)) if any(row[column] for row in table.sample)
-    ]
+    used = [column for column in range(min(len(table.header), 50)) if any(row[column] for row in table.sample)]
     if not used:
         raise InputError(f"{table.name} has no column of gene names.")
     numbers = table.filled(used[0])
@@ -83,9 +79,7 @@ def _bagel(table: Table, progress: Progress) -> Sheet:
     if gene == score:
         raise InputError(f"{table.name} has a BF column but no column of gene names.")
     body = table.read([gene], [score], progress=progress)
-    sheet = Sheet(
-        table.name, body.labels[0], [stem(table.name)], body.take_values(), body.lines, named_bf=True
-    )
+    sheet = Sheet(table.name, body.labels[0], [stem(table.name)], body.take_values(), body.lines, named_bf=True)
     if table.column(headers.GUIDE) is not None:
         guides = pd.DataFrame({"bf": sheet.values[:, 0], "line": sheet.places}).groupby(np.array(sheet.genes))
         sums = guides["bf"].sum(min_count=1)
@@ -120,9 +114,7 @@ def _score_column(table: Table, labels: Sequence[int | None], chosen: str | None
     if not likely:
         raise InputError(f"{table.name} lists genes and screens, but has no column of scores.")
     if chosen not in columns and (chosen or len(likely) > 1):
-        raise ChoiceError(
-            f"{table.name} has the score columns {listing(likely)}. Choose one.", "column", likely
-        )
+        raise ChoiceError(f"{table.name} has the score columns {listing(likely)}. Choose one.", "column", likely)
     return columns[chosen or likely[0]]
 
 
@@ -137,9 +129,7 @@ def _long(table: Table, gene: int, screen: int, options: ReadOptions, progress: 
     if "" in body.labels[1]:
         raise InputError(f"{table.name}, line {body.lines[body.labels[1].index('')]} names no screen.")
     values, lines = body.take_values(), np.array(body.lines)
-    (rows, genes), (columns, screens) = (
-        pd.factorize(np.array(names, dtype=object)) for names in body.labels[:2]
-    )
+    (rows, genes), (columns, screens) = (pd.factorize(np.array(names, dtype=object)) for names in body.labels[:2])
     limits.check_values(table.name, len(genes) * len(screens))
     cells = rows * len(screens) + columns
     scored = ~np.isnan(values[:, 0])
@@ -157,15 +147,11 @@ def _long(table: Table, gene: int, screen: int, options: ReadOptions, progress: 
     def pivot(where: np.ndarray, numbers: np.ndarray) -> Sheet:
         matrix = np.full((len(genes), len(screens)), np.nan)
         matrix.ravel()[where] = numbers
-        return Sheet(
-            table.name, genes.tolist(), screens[screened].tolist(), matrix.take(screened, axis=1), places
-        )
+        return Sheet(table.name, genes.tolist(), screens[screened].tolist(), matrix.take(screened, axis=1), places)
 
     sheet = pivot(scores.index.to_numpy(), scores.to_numpy())
     sheet.named_bf = word(table.header[score]).endswith("bf")
-    sheet.notes.append(
-        f"Read {table.name} as a long table, with scores from the column {table.header[score]}."
-    )
+    sheet.notes.append(f"Read {table.name} as a long table, with scores from the column {table.header[score]}.")
     if unscreened := np.delete(screens, screened).tolist():
         sheet.notes.append(f"Left out lines with no score in that column: {listing(unscreened)}.")
     if tissue is not None:
@@ -186,9 +172,7 @@ def _matrix(table: Table, options: ReadOptions, progress: Progress) -> Sheet:
     elif word(header[label]) not in (*headers.GENE, *headers.SCREEN, "", "id", "name") and all(
         is_missing(cell) or (is_number(cell) and not cell.isdigit()) for cell in header[label + 1 :]
     ):
-        raise InputError(
-            f"{table.name} has no header: its first row should name the screens, or say GENE and BF."
-        )
+        raise InputError(f"{table.name} has no header: its first row should name the screens, or say GENE and BF.")
     numbers, ignored = _number_columns(table, header, label)
     default = table.column(["isdefaultentryformodel"])
     body = table.read([label] if default is None else [label, default], numbers, progress=progress)
@@ -203,20 +187,14 @@ def _matrix(table: Table, options: ReadOptions, progress: Progress) -> Sheet:
             kept = [index for index, flag in enumerate(body.labels[1]) if flag.lower() in ("yes", "true")]
             sheet.screens, sheet.values = [rows[index] for index in kept], sheet.values.take(kept, axis=1)
         if "" in sheet.screens:
-            raise InputError(
-                f"{table.name}, line {body.lines[rows.index('')]} has scores but no screen name."
-            )
+            raise InputError(f"{table.name}, line {body.lines[rows.index('')]} has scores but no screen name.")
     table.require_distinct(sheet.screens, "screens")
     if stacked:
         sheet.aliases = {header[c]: [above["modelid"][c], above["modelname"][c]] for c in numbers}
         if failed := [header[c] for c in numbers if word(above.get("qcpass", header)[c]) == "false"]:
-            sheet.notes.append(
-                f"The file marks these screens as failing its quality control: {listing(failed)}."
-            )
+            sheet.notes.append(f"The file marks these screens as failing its quality control: {listing(failed)}.")
     elif table.titles:
-        sheet.notes.append(
-            f"Took line {table.header_line} of {table.name} as the header, and skipped those above."
-        )
+        sheet.notes.append(f"Took line {table.header_line} of {table.name} as the header, and skipped those above.")
     if ignored:
         sheet.notes.append(f"Ignored columns that hold no scores: {listing(ignored)}.")
     return sheet

@@ -33,9 +33,7 @@ def _as_text(path: PathLike) -> tuple[Source, list[str]]:
     with source.text() as text:
         lines = list(islice(text, MAX_LINES + 1))
     if len(lines) > MAX_LINES:
-        raise InputError(
-            f"{source.name} has over {MAX_LINES:,} lines, which is too many for a list of genes."
-        )
+        raise InputError(f"{source.name} has over {MAX_LINES:,} lines, which is too many for a list of genes.")
     return source, [line.strip() for line in lines if line.strip(" \t,;\n")]
 
 

@@ -15,9 +15,7 @@ from jloe_engine.errors import InputError
 MISSING = ("", "NA", "NaN", "nan", "-nan", "N/A", "#N/A", "#NA", "#NV", "<NA>", "NULL", "None", "-", ".")
 _MISSING = {word.lower() for word in MISSING}
 _PLAIN = re.compile(r"[+-]?(?:\d+(?P<mark>[.,])?\d*|(?P<first>[.,])\d+)(?:[eE][+-]?\d+)?", re.ASCII)
-_GROUPED = re.compile(
-    r"[+-]?[1-9]\d{0,2}(?P<group>[., '’\xa0\u202f])\d{3}(?:(?P=group)\d{3})*(?P<tail>[.,]\d+)?"
-)
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<group>[., '’\xa0\u202f])\d{3}(?:(?P=group)\d{3})*(?P<tail>[.,]\d+)?")
 
 
 def is_missing(cell: str) -> bool:
@@ -63,9 +61,7 @@ class NumberParser:
             try:
                 numbers[code] = self._one(cell)
             except ValueError as fault:
-                raise InputError(
-                    f"{place(int(np.argmax(codes == code)))}: '{cell.strip()[:40]}' {fault}"
-                ) from None
+                raise InputError(f"{place(int(np.argmax(codes == code)))}: '{cell.strip()[:40]}' {fault}") from None
         return numbers[codes]
 
     def _one(self, cell: str) -> float:

@@ -126,9 +126,7 @@ def _score_tables(sources: list[Source], options: ReadOptions, notes: list[str])
         return [open_scores(wanted[0], options)]
     bagel, others, skipped = [], [], []
     endings = [_BAGEL_ENDING.search(source.name.lower()) for source in sources]
-    scored = {
-        stem(source.name) for source, end in zip(sources, endings, strict=True) if end and end[1] == "bf"
-    }
+    scored = {stem(source.name) for source, end in zip(sources, endings, strict=True) if end and end[1] == "bf"}
     for source, ending in zip(sources, endings, strict=True):
         if ending and ending[1] == "pr" and stem(source.name) in scored:
             skipped.append(source.name)  # the same screen's BFs again
@@ -163,9 +161,7 @@ def _common_kind(sheets: list[Sheet], options: ReadOptions) -> Kind:
     kinds = {recognise_kind(sheet): sheet.file for sheet in sheets}
     if len(kinds) > 1:
         held = "; ".join(f"{file} has {kind.title}" for kind, file in kinds.items())
-        raise ChoiceError(
-            f"The files hold different kinds of score: {held}. Import them apart.", "kind", KINDS
-        )
+        raise ChoiceError(f"The files hold different kinds of score: {held}. Import them apart.", "kind", KINDS)
     return next(iter(kinds))
 
 

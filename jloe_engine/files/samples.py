@@ -31,8 +31,7 @@ def _grouping(table: Table, group_by: str | None) -> int:
 def match_screens(screens: Screens, entries: list[list[str]]) -> list[list[int]]:
     """For each screen, the entries that fit its name, else another name of its line, else its line's name."""
     names = [
-        [name, *screens.origin.aliases.get(name, ()), stem(name), without_replicate(name)]
-        for name in screens.names
+        [name, *screens.origin.aliases.get(name, ()), stem(name), without_replicate(name)] for name in screens.names
     ]
     matches = iter(match_lines([name for known in names for name in known], entries))
     return [next(filter(None, [next(matches) for _ in known]), []) for known in names]
@@ -45,9 +44,7 @@ def add_samples(screens: Screens, path: PathLike, group_by: str | None = None) -
     ids = [column for column, name in enumerate(table.header) if word(name) in headers.LINE_ALIASES]
     first = next((c for c in range(len(table.header)) if c != grouping and table.filled(c)), grouping)
     # An unnamed first column beside a named id is a row number.
-    ids = [column for column in ids if column != grouping] + (
-        [first] if table.header[first] or not ids else []
-    )
+    ids = [column for column in ids if column != grouping] + ([first] if table.header[first] or not ids else [])
     rows = list(table.rows())
     entries = [[row[column] for column in ids if not is_missing(row[column])] for _, row in rows]
     spellings: dict[str, str] = {}
@@ -61,9 +58,7 @@ def add_samples(screens: Screens, path: PathLike, group_by: str | None = None) -
         found = {groups[match] for match in matches}
         if len(found) > 1 and all(entries[match][0] == name for match in matches):
             lines = listing(rows[match][0] for match in matches)
-            raise InputError(
-                f"{table.name} gives {name} more than one {table.header[grouping]} (lines {lines})."
-            )
+            raise InputError(f"{table.name} gives {name} more than one {table.header[grouping]} (lines {lines}).")
         tissues[name] = found.pop() if len(found) == 1 else ""
         if len(matches) == 1:
             aliases[name] = list(dict.fromkeys([*aliases.get(name, ()), *entries[matches[0]]]))

@@ -33,9 +33,7 @@ class Sheet:
 
     def tidy(self, duplicates: str | None, symbols: SymbolTable | None) -> None:
         """Leave one row for each gene, and account in the notes for every row that goes or changes."""
-        self.genes = [
-            ENTREZ_SUFFIX.sub("", gene) if gene.endswith((")", ".")) else gene for gene in self.genes
-        ]
+        self.genes = [ENTREZ_SUFFIX.sub("", gene) if gene.endswith((")", ".")) else gene for gene in self.genes]
         self._set_aside()
         self._undo_dates()
         self._merge_repeats(duplicates)
@@ -52,9 +50,7 @@ class Sheet:
     def _set_aside(self) -> None:
         aside = {row for row, gene in enumerate(self.genes) if not gene or is_control(gene)}
         if controls := [self.genes[row] for row in sorted(aside) if self.genes[row]]:
-            self.notes.append(
-                f"Set aside {counted(len(controls), 'control')}: {listing(dict.fromkeys(controls))}."
-            )
+            self.notes.append(f"Set aside {counted(len(controls), 'control')}: {listing(dict.fromkeys(controls))}.")
         if unnamed := [self.places[row] for row in sorted(aside) if not self.genes[row]]:
             self.notes.append(f"Set aside {self._where(unnamed)} of {self.file}, for want of a gene name.")
         if aside:
@@ -73,9 +69,7 @@ class Sheet:
                 if (times := doubtful.count(date)) > 1:
                     self.genes[row] = f"{date} #{times}"
         if repaired:
-            self.notes.append(
-                f"A spreadsheet had turned symbols into dates. Repaired: {listing(repaired, 30)}."
-            )
+            self.notes.append(f"A spreadsheet had turned symbols into dates. Repaired: {listing(repaired, 30)}.")
         if doubtful:
             self.notes.append(
                 f"These dates could each stand for more than one gene, and stay apart as written: {listing(doubtful)}."
@@ -91,15 +85,10 @@ class Sheet:
         conflicts = {
             gene: rows
             for gene, rows in repeats.items()
-            if not all(
-                np.array_equal(self.values[rows[0]], self.values[row], equal_nan=True) for row in rows[1:]
-            )
+            if not all(np.array_equal(self.values[rows[0]], self.values[row], equal_nan=True) for row in rows[1:])
         }
         if conflicts:
-            where = (
-                f"{gene} ({self._where([self.places[row] for row in rows])})"
-                for gene, rows in conflicts.items()
-            )
+            where = (f"{gene} ({self._where([self.places[row] for row in rows])})" for gene, rows in conflicts.items())
             resolve = conflict_rule(rule, self.file, listing(where, 3))
             every = np.concatenate(list(conflicts.values()))
             firsts = [rows[0] for rows in conflicts.values() for _ in rows]

@@ -46,9 +46,7 @@ class Source:
     def text(self) -> Iterator[io.TextIOWrapper]:
         with self.open() as stream:
             head = stream.read(1 << 20)
-        found = charset_normalizer.from_bytes(
-            head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-        ).best()
+        found = charset_normalizer.from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
         if found is None or "\0" in str(found):
             raise InputError(f"{self.name} is not a text table or a workbook. Save it as CSV, TSV or xlsx.")
         with self.open() as stream:
@@ -83,9 +81,7 @@ def as_paths(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
 
 
 def _is_clutter(name: str) -> bool:
-    return any(
-        part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in PurePosixPath(name).parts
-    )
+    return any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in PurePosixPath(name).parts)
 
 
 def _files(path: Path) -> list[Path]:
@@ -114,9 +110,7 @@ def find_sources(paths: Iterable[Path]) -> list[Source]:
             found = [
                 source
                 for file in _files(path)
-                for source in _unpack(
-                    Source(file.name, file.stat().st_size, partial(file.open, "rb")), path.is_dir()
-                )
+                for source in _unpack(Source(file.name, file.stat().st_size, partial(file.open, "rb")), path.is_dir())
             ]
         if not found:
             raise InputError(f"There are no files in {path.name}.")

@@ -24,9 +24,7 @@ _NAMED_DATE = re.compile(
     ),
     re.IGNORECASE,
 )
-_NUMERIC_DATE = re.compile(
-    r"(?:\d{4}-(?P<month>\d\d)-(?P<day>\d\d)|\d\d?[./]\d\d?[./]\d{2,4})(?:[ T][\d:]+)?"
-)
+_NUMERIC_DATE = re.compile(r"(?:\d{4}-(?P<month>\d\d)-(?P<day>\d\d)|\d\d?[./]\d\d?[./]\d{2,4})(?:[ T][\d:]+)?")
 # 1-Mar may be MARCH1 or MARC1, and likewise 2-Mar.
 _CERTAIN = {
     **{(3, number): f"MARCH{number}" for number in range(3, 12)},
@@ -78,10 +76,7 @@ class SymbolTable:
 
 def read_symbol_table(path: PathLike) -> SymbolTable:
     table = open_table(single_source(path), [{"hgncid", "approvedsymbol"}])
-    symbol, previous = (
-        table.column(["approvedsymbol", "symbol"]),
-        table.column(["previoussymbols", "prevsymbol"]),
-    )
+    symbol, previous = (table.column(["approvedsymbol", "symbol"]), table.column(["previoussymbols", "prevsymbol"]))
     status, locus = table.column(["status"]), table.column(["locustype"])
     if symbol is None or previous is None or status is None or locus is None:
         raise InputError(

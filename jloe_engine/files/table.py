@@ -91,9 +91,7 @@ class Table:
                 yield from islice(enumerate(batch, number + 1), max(self.header_line - number, 0), None)
                 number += len(batch)
 
-    def _cells(
-        self, number: int, line: str, rest: Iterator[tuple[int, str]], needed: int
-    ) -> list[str] | None:
+    def _cells(self, number: int, line: str, rest: Iterator[tuple[int, str]], needed: int) -> list[str] | None:
         """A row's cells, or None for an empty row. A quoted cell may run on into the lines that follow."""
         cells = _split(line, self.separator, (text for _, text in rest), f"{self.name}, line {number}")
         if not "".join(cells).strip():
@@ -113,12 +111,7 @@ class Table:
                 yield number, [_tidy(cell) for cell in cells]
 
     def read(
-        self,
-        labels: Sequence[int],
-        numbers: Sequence[int],
-        *,
-        counts: bool = False,
-        progress: Progress = quietly,
+        self, labels: Sequence[int], numbers: Sequence[int], *, counts: bool = False, progress: Progress = quietly
     ) -> Body:
         """Some columns as text and others as numbers, a chunk at a time."""
         width, first, separator = len(numbers), numbers[0], self.separator
@@ -167,9 +160,7 @@ class Table:
 
     def require_distinct(self, names: Sequence[str], what: str) -> None:
         if repeats := [name for name, times in Counter(names).items() if times > 1]:
-            raise InputError(
-                f"{self.name} has two {what} with one name: {listing(repeats)}. Rename one of each."
-            )
+            raise InputError(f"{self.name} has two {what} with one name: {listing(repeats)}. Rename one of each.")
 
 
 def _split(line: str, separator: str, rest: Iterator[str], place: str) -> list[str]:
@@ -189,7 +180,16 @@ def _separator(name: str, lines: list[str]) -> str:
     most = max(holding.values())
     if not most:
         raise InputError(f"{name} has no table: it needs a header and rows, with at least two columns.")
-    return next(separator for separator in SEPARATORS if 2 * holding[separator] >= most)
+    common = [separator for separator in SEPARATORS if 2 * holding[separator] >= most]
+    # Semicolons also join lists within a cell, and then their number differs from row to row.
+    if common[:2] == [";", ","] and _is_even(rows, ",") and not _is_even(rows, ";"):
+        return ","
+    return common[0]
+
+
+def _is_even(rows: list[str], separator: str) -> bool:
+    widths = Counter(row.rstrip(separator).count(separator) for row in rows)
+    return widths.most_common(1)[0][1] >= 0.8 * len(rows)
 
 
 def _extent(cells: list[str]) -> int:
@@ -208,9 +208,7 @@ def _header_row(rows: list[list[str]], hints: Sequence[Collection[str]]) -> int:
     # A title can be as wide as the header. The header is then the last full row of words above the numbers.
     if True in numeric[index:]:
         full = range(index + 1, numeric.index(True, index))
-        index = max(
-            (later for later in full if filled[later] >= max(widest - 1, filled[index])), default=index
-        )
+        index = max((later for later in full if filled[later] >= max(widest - 1, filled[index])), default=index)
     return index
 
 

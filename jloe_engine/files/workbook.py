@@ -26,9 +26,7 @@ def sheet_as_text(source: Source, sheet: str | None = None) -> Source:
     if not tables:
         raise InputError(f"{source.name} is empty.")
     if sheet not in sheets and (sheet or len(tables) > 1):
-        raise ChoiceError(
-            f"{source.name} has tables on the sheets {listing(tables)}. Choose one.", "sheet", tables
-        )
+        raise ChoiceError(f"{source.name} has tables on the sheets {listing(tables)}. Choose one.", "sheet", tables)
     text = io.StringIO()
     rows = sheets[sheet or tables[0]].to_python(skip_empty_area=False)
     csv.writer(text, delimiter="\t").writerows(map(_shown, row) for row in rows)

@@ -95,10 +95,7 @@ def workbook_bytes(tables: Mapping[str, pd.DataFrame]) -> bytes:
 
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        text, heading = (
-            book.add_format({"num_format": "@"}),
-            book.add_format({"bold": True, "num_format": "@"}),
-        )
+        text, heading = (book.add_format({"num_format": "@"}), book.add_format({"bold": True, "num_format": "@"}))
         titles = distinct_names(f"{number} {title}"[:27] for number, title in enumerate(tables, 1))
         for title, table in zip(titles.values(), tables.values(), strict=True):
             sheet = book.add_worksheet(title)

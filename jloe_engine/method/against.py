@@ -70,9 +70,7 @@ class Against(Calls):
             position = above[gene] + np.arange(len(gene)) - firsts[gene]
             depth = depth_above(position, reach[:, gene], self.reference_screens[rows][gene], self.settings)
             needed = np.searchsorted(-self.priors.cutoffs, -own[gene])
-            frequency[rows, column] = (
-                np.bincount(gene, depth[needed, np.arange(len(gene))]) / places + 0 * own
-            )
+            frequency[rows, column] = np.bincount(gene, depth[needed, np.arange(len(gene))]) / places + 0 * own
             prior[rows, column] = np.bincount(gene, self.priors.mean(depth)) / places + 0 * own
         return frequency, prior
 

@@ -16,7 +16,7 @@ BLOCK_GENES = 1024
 def mean_log_odds(scores: Floats, measured: Ints, with_hit: Ints, priors: Priors) -> Floats:
     """The paper's rule: BF plus the mean prior over all panels that hold the screen."""
     size, screens = len(priors.values), scores.shape[1]
-    log_odds = scores + priors.values[0]
+    log_odds: Floats = scores + priors.values[0]
     panel_sizes = np.minimum(measured[with_hit], size)
     block = max(BLOCK_GENES, BLOCK_CELLS // screens)
     for panel in np.unique(panel_sizes[panel_sizes > 1]).tolist():
@@ -26,9 +26,7 @@ def mean_log_odds(scores: Floats, measured: Ints, with_hit: Ints, priors: Priors
     return log_odds
 
 
-def _add_gains(
-    log_odds: Floats, scores: Floats, rows: Ints, measured: Ints, priors: Priors, size: int
-) -> None:
+def _add_gains(log_odds: Floats, scores: Floats, rows: Ints, measured: Ints, priors: Priors, size: int) -> None:
     """Walk down the positions of many genes at once, summing the prior that the runs above each one add."""
     cutoffs, steps = priors.cutoffs[: size - 1, None], np.diff(priors.values[:size])
     screens = scores.shape[1]

@@ -42,11 +42,7 @@ class Priors:
 
     @property
     def table(self) -> pd.DataFrame:
-        columns = {
-            "bin_fdr": np.r_[np.nan, self.bin_fdrs],
-            "prior": self.values,
-            "lowest_called": self.cutoffs,
-        }
+        columns = {"bin_fdr": np.r_[np.nan, self.bin_fdrs], "prior": self.values, "lowest_called": self.cutoffs}
         return pd.DataFrame(columns, index=pd.RangeIndex(len(self.values), name="calls_above"))
 
 
@@ -69,9 +65,7 @@ def priors_from(bin_fdrs: Floats, source: str, settings: Settings) -> Priors:
     if settings.cap < base:
         raise SettingsError(f"The cap ({settings.cap:g}) can't be under the base prior ({base:g}).")
     if settings.floor > settings.threshold:
-        raise SettingsError(
-            f"The floor ({settings.floor:g}) can't be over the BF threshold ({settings.threshold:g})."
-        )
+        raise SettingsError(f"The floor ({settings.floor:g}) can't be over the BF threshold ({settings.threshold:g}).")
     cap = max(base, min(settings.cap, settings.cutoff - settings.floor))
     fdrs = bin_fdrs[: settings.panel_size - 1]
     with np.errstate(divide="ignore"):

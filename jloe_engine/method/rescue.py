@@ -131,7 +131,7 @@ class Rescue(Calls):
         screens, size = self.screens.measured[self.hits.rows], self.hits.panel_size
         full = screens >= size
         survival = run_survival(self._levels[1][:size, full], screens[full], np.full(full.sum(), size))
-        return -np.diff(survival[1:].sum(axis=1), append=0)
+        return np.asarray(-np.diff(survival[1:].sum(axis=1), append=0))
 
     @cached_property
     def always_essential(self) -> Bools:

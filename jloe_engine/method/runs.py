@@ -34,4 +34,4 @@ def run_survival(reach: Ints, screens: Ints, drawn: Ints) -> Floats:
             longer -= runs[stop] * table[d + 1 - stop].take(reach[d] - reach[stop])
         runs.append(longer)
     # Rounding turns the dust of the subtractions into exact zeros and ones.
-    return survival.round(12).clip(0, 1) + 0.0
+    return np.asarray(survival.round(12).clip(0, 1) + 0.0)

@@ -56,9 +56,7 @@ class Saturation:
     def subsequent_weights(self) -> Floats:
         classes = self.hits.histogram
         unseen = hypergeometric(0, classes.hits, classes.measured, self.size)
-        return unseen * hypergeometric(
-            self.bins[:, None], classes.hits, classes.measured - self.size, self.size
-        )
+        return unseen * hypergeometric(self.bins[:, None], classes.hits, classes.measured - self.size, self.size)
 
     @property
     def initial(self) -> Floats:
@@ -66,11 +64,7 @@ class Saturation:
 
     @property
     def subsequent(self) -> Floats:
-        return (
-            self.subsequent_weights @ self.hits.histogram.genes
-            if self.has_fdr
-            else np.full(self.size, np.nan)
-        )
+        return self.subsequent_weights @ self.hits.histogram.genes if self.has_fdr else np.full(self.size, np.nan)
 
     @cached_property
     def comparable_initial(self) -> Floats:

@@ -95,10 +95,7 @@ class Fit:
     @property
     def table(self) -> pd.DataFrame:
         """RMSE, with an FDR in each row and a number of essentials in each column."""
-        index, columns = (
-            pd.Index(self.fdr_grid, name="fdr"),
-            pd.Index(self.essentials_grid, name="essentials"),
-        )
+        index, columns = (pd.Index(self.fdr_grid, name="fdr"), pd.Index(self.essentials_grid, name="essentials"))
         return pd.DataFrame(self.errors, index=index, columns=columns)
 
 
@@ -147,7 +144,7 @@ def _grid(genome: Genome, settings: Settings) -> tuple[Ints, Floats]:
         raise SettingsError(
             f"The grid has {rows * columns:,} cells, and the limit is {MAX_GRID_CELLS:,}. Take larger steps."
         )
-    fdrs = np.round(settings.fdr_from + settings.fdr_step * np.arange(rows), 12)
+    fdrs = (settings.fdr_from + settings.fdr_step * np.arange(rows, dtype=np.float64)).round(12)
     return first + step * np.arange(columns), fdrs
 
 

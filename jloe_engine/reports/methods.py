@@ -55,9 +55,7 @@ def methods_text(
             f"{_priors(against.priors).replace('these screens', 'the reference')}. {_call_rule(against)}"
         )
     if pair:
-        rescued_by = (
-            "against a reference panel" if isinstance(pair.wild_type, Against) else "among themselves"
-        )
+        rescued_by = "against a reference panel" if isinstance(pair.wild_type, Against) else "among themselves"
         sentences.append(
             f"Hits of the knockout ({', '.join(pair.knockout.screens.names)}) were triaged, without a significance "
             f"test, against the wild-type screens ({', '.join(pair.wild_type.screens.names)}), which were called by "
@@ -146,9 +144,7 @@ def _jloe(analysis: Analysis) -> str:
 
 def _call_rule(result: Calls) -> str:
     settings = result.settings
-    rule = "The prior followed a screen's rank alone, as in the authors' notebook. " * (
-        settings.rule == "notebook"
-    )
+    rule = "The prior followed a screen's rank alone, as in the authors' notebook. " * (settings.rule == "notebook")
     return (
         f"{rule}A gene was called in a screen if its log2 odds reached {settings.cutoff:g} in at least "
         f"{100 * settings.min_call:g}% of the panels holding that screen, which rescued "

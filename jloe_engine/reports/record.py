@@ -78,9 +78,7 @@ class Record:
     tissue: str | None = None  # None is every tissue in turn
     against: DatasetRecord | None = None
     against_tissue: str | None = None
-    called_screens: list[str] = field(
-        default_factory=list
-    )  # those called against the reference; empty is all
+    called_screens: list[str] = field(default_factory=list)  # against the reference; empty is all
     references: Mapping[str, str] = field(default_factory=dict)  # SHA-256 of the reference files used
     view: Mapping[str, str] = field(default_factory=dict)  # the dashboard's choices, as in its address
     version: str = VERSION
@@ -88,7 +86,7 @@ class Record:
 
     @classmethod
     def of(cls, analysis: Analysis, reference: Analysis | None = None, **more: Any) -> "Record":
-        fields = {
+        fields: dict[str, Any] = {
             "tissue": analysis.tissue,
             "against": reference and DatasetRecord.of(reference.dataset),
             "against_tissue": reference and reference.tissue,
@@ -101,9 +99,7 @@ class Record:
         return orjson.dumps(content, option=orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY) + b"\n"
 
     def check_references(self, references: References) -> None:
-        if changed := [
-            key for key, sum_ in self.references.items() if references.checksum(key) not in (None, sum_)
-        ]:
+        if changed := [key for key, sum_ in self.references.items() if references.checksum(key) not in (None, sum_)]:
             raise StoreError(
                 f"The reference files here are not those that these settings were made with: {listing(changed)}."
             )
@@ -114,27 +110,24 @@ def read_record(path: Path) -> Record:
         with path.open("rb") as file:
             content = orjson.loads(file.read(MAX_BYTES).removeprefix(b"\xef\xbb\xbf"))
         if content["format"] > FORMAT:
-            raise InputError(
-                f"{path.name} was made by a newer version ({content['version']}). Upgrade to load it."
-            )
+            raise InputError(f"{path.name} was made by a newer version ({content['version']}). Upgrade to load it.")
         record = Record(
             Settings.of(content["settings"]),
             _dataset(content["dataset"]),
             against=content["against"] and _dataset(content["against"]),
             called_screens=[str(name) for name in content["called_screens"]],
-            **{
-                name: content[name] and str(content[name]) for name in ("tissue", "against_tissue", "version")
-            },
-            **{name: _texts(content[name]) for name in ("references", "view")},
+            tissue=content["tissue"] and str(content["tissue"]),
+            against_tissue=content["against_tissue"] and str(content["against_tissue"]),
+            references=_texts(content["references"]),
+            view=_texts(content["view"]),
+            version=str(content["version"]),
         )
     except JloeError:
         raise
     except OSError as error:
         raise InputError(f"Could not read {path}: {error.strerror}.") from None
     except (ValueError, KeyError, TypeError, AttributeError):
-        raise InputError(
-            f"{path.name} is not a settings file of this tool (settings.json or summary.json)."
-        ) from None
+        raise InputError(f"{path.name} is not a settings file of this tool (settings.json or summary.json).") from None
     return record
 
 

@@ -39,9 +39,7 @@ class Run:
         folders = distinct_names(names, taken=[SUMMARY, *across])
         with writing("The results are incomplete"):
             earlier = _files_of_earlier_run(out)
-            results = {
-                name: self._tissue(replace(analysis, tissue=name), out, folders[name]) for name in names
-            }
+            results = {name: self._tissue(replace(analysis, tissue=name), out, folders[name]) for name in names}
             skipped = self._tables(across, out, "", analysis.dataset.caveat) if self.every_tissue else {}
             # An earlier run's table must not pass for this one's.
             for stale in earlier - {out / name for name in self.written}:
@@ -63,9 +61,7 @@ class Run:
         result: Calls | None = None
         against = None
         if self.against:
-            own = (
-                analysis.of(analysis.dataset.select(self.called_screens)) if self.called_screens else analysis
-            )
+            own = analysis.of(analysis.dataset.select(self.called_screens)) if self.called_screens else analysis
             result = against = own.against(self.against)
         else:
             with suppress(AnalysisError):
@@ -101,9 +97,7 @@ class Run:
             summary |= {"scale": result.screens.kind.name}
         return summary | {"skipped": skipped}
 
-    def _tables(
-        self, makers: Mapping[str, tables.Maker], out: Path, folder: str, caveat: str
-    ) -> dict[str, str]:
+    def _tables(self, makers: Mapping[str, tables.Maker], out: Path, folder: str, caveat: str) -> dict[str, str]:
         skipped = {}
         for name, make in makers.items():
             try:

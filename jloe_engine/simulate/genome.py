@@ -59,7 +59,7 @@ def simulated_genome() -> SimulatedGenome:
         random.normal(3.6, 1.5, GENES).clip(1.3) * (random.random(GENES) > 0.2),
         (1.5 + 1.3 * np.log(strength) + random.normal(0, 0.9, GENES)).clip(2),
     )
-    columns = (role, strength, neutral, random.beta(0.6, 5, GENES), lineage, expression)
+    columns: tuple[np.ndarray, ...] = (role, strength, neutral, random.beta(0.6, 5, GENES), lineage, expression)
     order = np.argsort(names)
     return SimulatedGenome(labels(names[order], "gene"), *(column[order] for column in columns))
 
@@ -91,9 +91,7 @@ def simulated_complexes() -> GeneSets:
 
 @cache
 def simulated_processes() -> GeneSets:
-    return GeneSets(
-        "simulated processes", _made_up_sets("Simulated process", 600, largest=200, seed=SEED + 3)
-    )
+    return GeneSets("simulated processes", _made_up_sets("Simulated process", 600, largest=200, seed=SEED + 3))
 
 
 def _made_up_sets(stem: str, number: int, largest: int, seed: int) -> dict[str, list[str]]:

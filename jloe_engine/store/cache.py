@@ -33,10 +33,7 @@ class Cache:
         # Opened for each use, so that deleting the folder under a running server does no harm.
         private(self.folder)
         with diskcache.Cache(
-            self.folder / "results",
-            timeout=5,
-            size_limit=self.size_limit,
-            eviction_policy="least-recently-used",
+            self.folder / "results", timeout=5, size_limit=self.size_limit, eviction_policy="least-recently-used"
         ) as cache:
             yield cache
 

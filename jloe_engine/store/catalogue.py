@@ -7,9 +7,7 @@ from jloe_engine.files.options import ReadOptions
 _GITHUB = "https://raw.githubusercontent.com"
 _FIGSHARE = "https://ndownloader.figshare.com/files"
 _BAGEL = f"{_GITHUB}/hart-lab/bagel/53388adbb4fb0931e5c9dda135502be19e4555f0"
-_FLEX = (
-    f"{_GITHUB}/tyasird/pythonFLEX/7aa9500f0f6ae56fe11136c487db1a65f6ded625/src/pythonflex/data/gold_standard"
-)
+_FLEX = f"{_GITHUB}/tyasird/pythonFLEX/7aa9500f0f6ae56fe11136c487db1a65f6ded625/src/pythonflex/data/gold_standard"
 _PAPER = f"{_GITHUB}/mervedede/JLOE_paper/e05d4c97b3d28ec7b89a0f4b8053cc07d46744a0"
 
 

@@ -53,9 +53,7 @@ def write_dataset(folder: Path, screens: Screens, diagnostics: Diagnostics) -> N
     files = {part: _write_array(folder, array) for part, array in arrays.items()}
     files["labels"] = _write_json(folder, {"genes": screens.genes.tolist(), "origin": asdict(screens.origin)})
     for screen, tables in diagnostics.items():
-        files[f"diagnostics:{screen}"] = _write_json(
-            folder, {n: t.to_dict("tight") for n, t in tables.items()}
-        )
+        files[f"diagnostics:{screen}"] = _write_json(folder, {n: t.to_dict("tight") for n, t in tables.items()})
     manifest = {
         "format": FORMAT,
         "name": screens.name,
@@ -75,9 +73,7 @@ def write_dataset(folder: Path, screens: Screens, diagnostics: Diagnostics) -> N
 def read_manifest(folder: Path) -> dict[str, Any]:
     manifest: dict[str, Any] = orjson.loads((folder / MANIFEST).read_bytes())
     if manifest["format"] > FORMAT:
-        raise StoreError(
-            f"{manifest.get('name')} was saved by a newer version of this tool. Upgrade to open it."
-        )
+        raise StoreError(f"{manifest.get('name')} was saved by a newer version of this tool. Upgrade to open it.")
     return manifest
 
 

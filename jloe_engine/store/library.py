@@ -65,9 +65,7 @@ class Library:
     @contextmanager
     def _reading(self, name: str) -> Iterator[Path]:
         if name not in self:
-            raise StoreError(
-                f"The library has no dataset called '{name}'. It may have been deleted: choose another."
-            )
+            raise StoreError(f"The library has no dataset called '{name}'. It may have been deleted: choose another.")
         try:
             yield self._folder_of(name)
         except StoreError:
@@ -80,9 +78,7 @@ class Library:
         candidates = (base if number == 1 else f"{base} ({number})" for number in range(1, 10**5))
         return next(candidate for candidate in candidates if candidate not in self)
 
-    def save(
-        self, screens: Screens, diagnostics: Diagnostics | None = None, *, replace: bool = False
-    ) -> None:
+    def save(self, screens: Screens, diagnostics: Diagnostics | None = None, *, replace: bool = False) -> None:
         name = screens.name
         if not 0 < len(name) <= MAX_NAME or name != name.strip() or not name.isprintable():
             raise InputError(f"Give the dataset a name of 1 to {MAX_NAME} ordinary characters.")

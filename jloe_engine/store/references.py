@@ -100,10 +100,7 @@ class References:
         return self.species_markers(screens.is_mouse, screens.origin.symbols_updated, purpose)
 
     def species_markers(self, mouse: bool, updated: bool, purpose: str) -> Markers:
-        keys = [
-            f"mouse-{key}" if mouse and key not in self.files else key
-            for key in ("essentials", "non-essentials")
-        ]
+        keys = [f"mouse-{key}" if mouse and key not in self.files else key for key in ("essentials", "non-essentials")]
         essentials, non_essentials = self._versions(purpose, *keys)
         return _markers(essentials, non_essentials, self._spelling(updated, purpose))
 
@@ -115,8 +112,7 @@ class References:
             return genome.simulated_core_sets()[name]
         purpose = "This overlap"
         return _gene_list(
-            self._named(name, CORE_LISTS, "lists", purpose),
-            self._spelling(screens.origin.symbols_updated, purpose),
+            self._named(name, CORE_LISTS, "lists", purpose), self._spelling(screens.origin.symbols_updated, purpose)
         )
 
     def collection_names(self, screens: Screens) -> list[str]:
@@ -141,9 +137,7 @@ class References:
         if name in public:
             return self._versions(purpose, public[name])[0]
         if name not in (uploads := self._uploads(shelf)):
-            raise AnalysisError(
-                f"Nothing called '{name}' has been uploaded here. Choose another, or upload it."
-            )
+            raise AnalysisError(f"Nothing called '{name}' has been uploaded here. Choose another, or upload it.")
         return self._use(name, uploads[name])
 
     def _uploads(self, shelf: Shelf) -> dict[str, Path]:

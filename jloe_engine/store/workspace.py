@@ -71,9 +71,7 @@ class Workspace:
             shelf.save(screens)
         return screens
 
-    def save(
-        self, screens: Screens, diagnostics: Diagnostics | None = None, *, replace: bool = False
-    ) -> None:
+    def save(self, screens: Screens, diagnostics: Diagnostics | None = None, *, replace: bool = False) -> None:
         if screens.name.casefold() in map(str.casefold, BUILT_IN):
             raise StoreError(f"'{screens.name}' is the name of a built-in dataset. Choose another name.")
         self.library.save(screens, diagnostics, replace=replace)
@@ -87,10 +85,7 @@ class Workspace:
         for manifest in self.library.manifests():
             if manifest["content_hash"] == screens.content_hash:
                 with suppress(StoreError):
-                    if (
-                        screens.origin.checksums.items()
-                        <= self.open(manifest["name"]).origin.checksums.items()
-                    ):
+                    if screens.origin.checksums.items() <= self.open(manifest["name"]).origin.checksums.items():
                         return str(manifest["name"])
         name = self.library.free_name(screens.name)
         self.save(replace(screens, name=name))
@@ -108,8 +103,7 @@ class Workspace:
         files = [inputs, *([path] if path else [] for path in (samples, expression, symbols))]
         key = ["read", [list(checksums(paths).items()) for paths in files], inputs[0].resolve().name, options]
         return self.cache.fetch(
-            key,
-            lambda: read_screens(inputs, samples=samples, expression=expression, symbols=symbols, **options),
+            key, lambda: read_screens(inputs, samples=samples, expression=expression, symbols=symbols, **options)
         )
 
     def fetch(self, keys: Sequence[str], progress: Progress = quietly) -> list[str]:
@@ -130,14 +124,10 @@ class Workspace:
     def _fetch_dataset(self, key: str, progress: Progress) -> str:
         public = DATASETS[key]
         scores = downloads.fetch(self.home, public.scores, stage(progress, 0, 3))
-        samples = public.samples and downloads.fetch(self.home, public.samples)
-        expression = public.expression and downloads.fetch(
-            self.home, public.expression, stage(progress, 1, 3)
-        )
+        samples = downloads.fetch(self.home, public.samples) if public.samples else None
+        expression = downloads.fetch(self.home, public.expression, stage(progress, 1, 3)) if public.expression else None
         # Nobody can mend a published file, and the import's notes name any gene that it repeats.
         options = replace(public.options, duplicates="mean")
         screens = read_files([scores], options, samples, expression, progress=stage(progress, 2, 3)).screens
-        origin = replace(
-            screens.origin, credit=f"{public.name}: {public.scores.makers}. Terms: {public.scores.terms}."
-        )
+        origin = replace(screens.origin, credit=f"{public.name}: {public.scores.makers}. Terms: {public.scores.terms}.")
         return self.keep(replace(screens, name=public.name, origin=origin))

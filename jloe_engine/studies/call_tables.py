@@ -20,8 +20,7 @@ def score_column(result: Calls) -> str:
 
 def _cautions(flags: dict[str, Bools]) -> np.ndarray:
     words = [
-        ", ".join(word for place, word in enumerate(flags) if code >> place & 1)
-        for code in range(1 << len(flags))
+        ", ".join(word for place, word in enumerate(flags) if code >> place & 1) for code in range(1 << len(flags))
     ]
     codes = sum(flag.astype(np.intp) << place for place, flag in enumerate(flags.values()))
     return np.asarray(np.array(words, dtype=object)[codes])
@@ -47,10 +46,7 @@ def call_table(result: Calls, cells: Bools | None = None) -> pd.DataFrame:
         del table["probability"]
     flags = {NEGATIVE: rescued & (scores < 0)}
     if isinstance(result, Against):
-        table |= {
-            "supporting_screens": result.support[rows],
-            "reference_screens": result.reference_screens[rows],
-        }
+        table |= {"supporting_screens": result.support[rows], "reference_screens": result.reference_screens[rows]}
         flags[NOT_IN_REFERENCE] = ~result.in_reference[rows]
     else:
         table["supporting_screens"] = result.hits.per_gene[rows] - result.hits.mask[cell]

@@ -29,7 +29,7 @@ class ComplexCalls:
     @property
     def _ever_hit(self) -> Ints:
         """A subunit that is never a hit may have a paralog to stand in for it, so it is no miss."""
-        return self.verdicts[(self.verdicts == HIT).any(axis=1)]
+        return np.asarray(self.verdicts[(self.verdicts == HIT).any(axis=1)])
 
     @property
     def misses(self) -> pd.DataFrame:
@@ -62,9 +62,7 @@ def complex_calls(hits: Hits, rescue: Rescue | None, symbols: Sequence[str]) -> 
     else:
         verdicts = np.where(hits.mask[rows], HIT, NOT_CALLED * ~np.isnan(screens.values[rows]))
     verdicts[rows < 0] = UNMEASURED
-    return ComplexCalls(
-        list(found), screens.names, verdicts, [gene for gene, row in found.items() if row < 0]
-    )
+    return ComplexCalls(list(found), screens.names, verdicts, [gene for gene, row in found.items() if row < 0])
 
 
 def rank_complexes(hits: Hits, rescue: Rescue | None, complexes: GeneSets) -> pd.DataFrame:
@@ -80,6 +78,4 @@ def rank_complexes(hits: Hits, rescue: Rescue | None, complexes: GeneSets) -> pd
         "share_called": ratio(before + filled, cells),
     }
     order = np.lexsort((-before, -filled))
-    return pd.DataFrame(columns, index=complexes.names.rename("complex")).iloc[
-        order[members.sizes[order] > 1]
-    ]
+    return pd.DataFrame(columns, index=complexes.names.rename("complex")).iloc[order[members.sizes[order] > 1]]

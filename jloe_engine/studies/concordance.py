@@ -70,18 +70,14 @@ class Concordance:
         columns = {}
         for place, (name, side) in enumerate({"first": self.first, "second": self.second}.items()):
             always, essential = self.classes[ALWAYS][place][chosen], sides[place][chosen]
-            columns[f"{name}_class"] = np.select(
-                [always, essential], ["always-essential", "false negative"], ""
-            )
+            columns[f"{name}_class"] = np.select([always, essential], ["always-essential", "false negative"], "")
             columns[f"{name}_mean_score"] = row_means(side.screens.values[self._rows[place][chosen]])
         return pd.DataFrame(columns, index=self.shared_genes[chosen])
 
     def cross_scores(self, judge: str) -> dict[str, np.ndarray]:
         """How `judge` ("first" or "second") scores the always-essentials of both, and the other's own."""
         other = "second" if judge == "first" else "first"
-        mine, theirs = (
-            self.genes[f"{side}_class"].to_numpy() == "always-essential" for side in (judge, other)
-        )
+        mine, theirs = (self.genes[f"{side}_class"].to_numpy() == "always-essential" for side in (judge, other))
         scores = self.genes[f"{judge}_mean_score"].to_numpy()
         return {"shared": scores[mine & theirs], "the other's own": scores[theirs & ~mine]}
 

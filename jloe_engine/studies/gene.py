@@ -54,9 +54,7 @@ class GeneStory:
         assured = (depth >= settings.min_call - CALL_TOLERANCE).sum(axis=0) - 1
         cutoffs = np.r_[rescue.priors.cutoffs[assured], np.full(len(table) - measured, np.nan)]
         table.insert(2, "cutoff", cutoffs)
-        table["reason"] = [
-            self._reason(*row) for row in table.iloc[:, :3].assign(f=table["call_frequency"]).to_numpy()
-        ]
+        table["reason"] = [self._reason(*row) for row in table.iloc[:, :3].assign(f=table["call_frequency"]).to_numpy()]
         return table.drop(columns="supporting_screens")
 
     def _reason(self, verdict: str, score: float, cutoff: float, frequency: float) -> str:
@@ -83,9 +81,7 @@ class GeneStory:
         if hits == measured:
             return f"{gene} is a hit in every screen that measured it ({measured}), so it needs no rescue."
         if not hits and not rescues:
-            return (
-                f"{gene} is a hit in none of {counted(measured, 'screen')}, so there is no evidence to share."
-            )
+            return f"{gene} is a hit in none of {counted(measured, 'screen')}, so there is no evidence to share."
         opening = f"{gene} is a hit in {hits} of {counted(measured, 'screen')}."
         if not rescues:
             return f"{opening} That support is too little for its scores in the others, so none is rescued."

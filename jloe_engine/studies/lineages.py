@@ -42,9 +42,7 @@ def tissue_fits(groups: Mapping[str, Hits]) -> pd.DataFrame:
             row["remark"] = "Good fits touch the grid's edge." if fit.touches_edge else ""
         rows.append(row)
     numbers = ["essentials", "fdr", "miss_rate", "miss_rate_low", "miss_rate_high", "strict_miss_rate"]
-    return pd.DataFrame(rows, columns=["tissue", "screens", "mean_hits", *numbers, "remark"]).set_index(
-        "tissue"
-    )
+    return pd.DataFrame(rows, columns=["tissue", "screens", "mean_hits", *numbers, "remark"]).set_index("tissue")
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,9 +91,7 @@ class Lineages:
     def intersections(self) -> pd.DataFrame:
         """Each combination of tissues with the genes that exactly those need, largest first."""
         packed = np.ascontiguousarray(np.packbits(self.confident[self.breadth > 0], axis=1))
-        _, firsts, sizes = np.unique(
-            packed.view(f"V{packed.shape[1]}"), return_index=True, return_counts=True
-        )
+        _, firsts, sizes = np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True, return_counts=True)
         order = np.argsort(-sizes, kind="stable")
         patterns = self.confident[self.breadth > 0][firsts[order]]
         return pd.DataFrame(patterns, index=pd.Index(sizes[order], name="genes"), columns=self.tissues)
@@ -108,16 +104,12 @@ class Lineages:
         rows = self.breadth > 0 if rows is None else rows
         breadth, everywhere = self.breadth[rows], len(self.tissues)
         names = np.array(self.tissues, dtype=object)
-        classes = np.select(
-            [breadth == everywhere, breadth == 1, breadth > 0], ["common", "unique", "context"], ""
-        )
+        classes = np.select([breadth == everywhere, breadth == 1, breadth > 0], ["common", "unique", "context"], "")
         where = [
             "all" if number == everywhere else ", ".join(names[needs])
             for number, needs in zip(breadth.tolist(), self.confident[rows], strict=True)
         ]
-        return pd.DataFrame(
-            {"class": classes, "tissues": breadth, "essential_in": where}, index=self.genes[rows]
-        )
+        return pd.DataFrame({"class": classes, "tissues": breadth, "essential_in": where}, index=self.genes[rows])
 
 
 def find_lineages(groups: Mapping[str, Hits], settings: Settings) -> Lineages:

@@ -31,9 +31,7 @@ def require_expression(screens: Screens) -> Expression:
 def _bin_means(saturation: Saturation, weights: Floats, by_gene: Floats) -> Floats:
     classes, known = saturation.hits.histogram, ~np.isnan(by_gene)
     totals = np.bincount(classes.class_of[known], by_gene[known], len(classes.genes))
-    return ratio(
-        weights @ totals, weights @ np.bincount(classes.class_of[known], minlength=len(classes.genes))
-    )
+    return ratio(weights @ totals, weights @ np.bincount(classes.class_of[known], minlength=len(classes.genes)))
 
 
 def expression_by_bin(saturation: Saturation) -> pd.DataFrame:
@@ -61,10 +59,7 @@ class DrawnCalls:
     @property
     def table(self) -> pd.DataFrame:
         rows = [
-            [
-                len(scores) / self.panels,
-                *(np.percentile(scores, [5, 25, 50, 75, 95]) if len(scores) else [np.nan] * 5),
-            ]
+            [len(scores) / self.panels, *(np.percentile(scores, [5, 25, 50, 75, 95]) if len(scores) else [np.nan] * 5)]
             for scores in self.by_bin.values()
         ]
         columns = ["genes", "percentile_5", "lower_quartile", "median", "upper_quartile", "percentile_95"]
@@ -80,9 +75,7 @@ def drawn_calls(hits: Hits, rescue: Rescue | None = None, panels: int = VIOLIN_P
     values, mask = screens.values[rows], hits.mask[rows]
     calls, missed = [], []
     for panel in drawn:
-        scores = (
-            values[:, panel] if by_rank else values[np.flatnonzero(count(mask[:, panel], 1))[:, None], panel]
-        )
+        scores = values[:, panel] if by_rank else values[np.flatnonzero(count(mask[:, panel], 1))[:, None], panel]
         if rescue:
             scores = -np.sort(-scores, axis=1)
             called = scores >= rescue.priors.cutoffs[:size]
@@ -101,9 +94,7 @@ def stages(hits: Hits, rescue: Rescue | None) -> dict[str, DrawnCalls]:
     if hits.screens.kind is BINARY:
         raise AnalysisError("Binary calls don't say how near a miss was. This needs the screens' scores.")
     if hits.panel_size < 2:
-        raise AnalysisError(
-            "A gene can be found in one screen and missed in another only in panels of two or more."
-        )
+        raise AnalysisError("A gene can be found in one screen and missed in another only in panels of two or more.")
     return {"hits": drawn_calls(hits)} | ({"after JLOE": drawn_calls(hits, rescue)} if rescue else {})
 
 

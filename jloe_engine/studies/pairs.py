@@ -45,7 +45,7 @@ class Pair:
 
     @property
     def candidates(self) -> list[str]:
-        return self.knockout.screens.genes[self.knockout.rows[self.classes == CANDIDATE]].tolist()
+        return list(self.knockout.screens.genes[self.knockout.rows[self.classes == CANDIDATE]])
 
     @cached_property
     def means(self) -> tuple[Floats, Floats]:

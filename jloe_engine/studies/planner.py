@@ -66,9 +66,7 @@ def plan_screens(fit: Fit, hits: Hits) -> Plan:
     parts = []
     for screens in range(1, MAX_SCREENS + 1):
         seen = np.arange(1, screens + 1)
-        recall, false = (
-            from_bin_up(choose(screens, seen) * p**seen * (1 - p) ** (screens - seen)) for p in rates
-        )
+        recall, false = (from_bin_up(choose(screens, seen) * p**seen * (1 - p) ** (screens - seen)) for p in rates)
         data_recall = data_fdr = np.full(screens, np.nan)
         if hits.screens.measured.max() >= 2 * screens:
             saturation = Saturation(hits, screens)

@@ -28,9 +28,7 @@ class ThresholdComparison:
 
     @property
     def per_screen(self) -> pd.DataFrame:
-        index = pd.MultiIndex.from_product(
-            [self.methods, self.rescue.screens.names], names=["method", "screen"]
-        )
+        index = pd.MultiIndex.from_product([self.methods, self.rescue.screens.names], names=["method", "screen"])
         return pd.DataFrame({name: numbers.ravel() for name, numbers in self.counts.items()}, index=index)
 
     @cached_property
@@ -83,9 +81,7 @@ def compare_thresholds(rescue: Rescue, markers: Callable[[], Markers]) -> Thresh
     if screens.truth is not None:
         among["true_calls"] = screens.truth
     counts = {
-        name: np.array(
-            [count(calls if genes is None else calls & genes, axis=0) for calls in called.values()]
-        )
+        name: np.array([count(calls if genes is None else calls & genes, axis=0) for calls in called.values()])
         for name, genes in among.items()
     }
     return ThresholdComparison(rescue, list(called), matched, false_genes, counts)
