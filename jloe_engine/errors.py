@@ -34,9 +34,12 @@ class StoreError(JloeError):
 class MissingReferenceError(AnalysisError):
     """An analysis needs reference files that have been neither downloaded nor uploaded."""
 
-    def __init__(self, message: str, keys: tuple[str, ...] = ()) -> None:
-        super().__init__(message)
-        self.keys = keys
+    def __init__(self, need: str, keys: tuple[str, ...]) -> None:
+        super().__init__(need, keys)
+        self.need, self.keys = need, keys
+
+    def __str__(self) -> str:
+        return f"{self.need} In a terminal, run `jloe fetch {' '.join(self.keys)}`."
 
 
 def listing(items: Iterable[object], most: int = 6) -> str:

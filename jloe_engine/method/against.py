@@ -42,6 +42,11 @@ class Against(Calls):
     def in_reference(self) -> Bools:
         return self.reference_screens > 0
 
+    @property
+    def borderline(self) -> Bools:
+        """Not hits, but high enough for support to rescue."""
+        return np.asarray((self.screens.values >= self.priors.cutoffs[-1]) & ~self.hits.mask)
+
     @cached_property
     def frequency(self) -> Floats:
         return self._results[0]

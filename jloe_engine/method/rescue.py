@@ -170,6 +170,11 @@ class RescueByTissue(Calls):
         return np.hstack(parts).take(np.argsort(np.concatenate(list(self.screens.groups.values()))), axis=1)
 
 
+def plain_verdicts(hits: Hits, rows: Ints) -> Ints:
+    """Indices into `VERDICTS` where there is no JLOE."""
+    return np.where(hits.mask[rows], HIT, NOT_CALLED * ~np.isnan(hits.screens.values[rows]))
+
+
 def whole_panel(hits: Hits, share: Floats) -> Bools:
     """Whether a share of the screens rounds to a whole panel, halves going up."""
     return hits.panel_size * share >= hits.panel_size - 0.5 - CALL_TOLERANCE

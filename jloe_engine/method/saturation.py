@@ -12,6 +12,8 @@ from jloe_engine.method.hits import Hits
 from jloe_engine.method.sampling import hypergeometric, seeded_panels
 from jloe_engine.settings import Settings
 
+TRUSTED_FDR = 0.05
+
 
 @dataclass(frozen=True, eq=False)
 class Saturation:
@@ -79,6 +81,13 @@ class Saturation:
     @property
     def cumulative_fdr(self) -> Floats:
         return ratio(from_bin_up(self.subsequent), from_bin_up(self.comparable_initial)).clip(0, 1)
+
+    @property
+    def trusted_bin(self) -> int | None:
+        """The lowest bin from which every bin's FDR is under `TRUSTED_FDR`."""
+        doubtful = np.flatnonzero(self.bin_fdr >= TRUSTED_FDR)
+        first = int(doubtful[-1]) + 2 if len(doubtful) else 1
+        return first if self.has_fdr and first <= self.size else None
 
     @cached_property
     def table(self) -> pd.DataFrame:

@@ -92,6 +92,13 @@ class Fit:
         region = self.genome.numbers(self.essentials_grid[columns], self.fdr_grid[rows])
         return {name: (float(best[name]), float(v.min()), float(v.max())) for name, v in region.items()}
 
+    def model(self, essentials: int, fdr: float) -> tuple[Floats, float]:
+        """Any one model's curve over the fitted screens, and its RMSE."""
+        if essentials >= self.genome.genes or self.genome.rates(essentials, fdr)[1] > 1:
+            raise SettingsError(f"No genome of {self.genome.genes:,} genes has {essentials:,} essentials at that FDR.")
+        curve = self.genome.curve(essentials, fdr, len(self.observed))
+        return curve, float(np.sqrt(((curve - self.observed) ** 2).mean()))
+
     @property
     def table(self) -> pd.DataFrame:
         """RMSE, with an FDR in each row and a number of essentials in each column."""

@@ -12,7 +12,8 @@ import pandas as pd
 from jloe_engine.analysis import Analysis
 from jloe_engine.errors import AnalysisError, JloeError
 from jloe_engine.files.writing import distinct_names, gene_list_text, table_text, write_matrix
-from jloe_engine.method.rescue import Calls
+from jloe_engine.method.against import Against
+from jloe_engine.method.rescue import Rescue
 from jloe_engine.reports import tables
 from jloe_engine.reports.methods import methods_text
 from jloe_engine.reports.record import Record
@@ -26,7 +27,8 @@ class Run:
     analysis: Analysis
     every_tissue: bool = True
     against: Analysis | None = None
-    called_screens: Sequence[str] = ()  # those to call against the reference; by default all
+    # As the dashboard does: JLOE within the tissue, and these screens against the reference besides.
+    called_screens: Sequence[str] = ()
     compare: Analysis | None = None
     shared_lines: bool = False
     written: list[str] = field(default_factory=list)
@@ -58,26 +60,29 @@ class Run:
 
     def _tissue(self, analysis: Analysis, out: Path, folder: str) -> dict[str, Any]:
         caveat = analysis.screens.caveat
-        result: Calls | None = None
         against = None
         if self.against:
             own = analysis.of(analysis.dataset.select(self.called_screens)) if self.called_screens else analysis
-            result = against = own.against(self.against)
-        else:
-            with suppress(AnalysisError):
-                result = analysis.rescue
-        jloe = tables.against_tables(against) if against else tables.rescue_tables(analysis)
-        if self.compare:
-            jloe |= tables.concordance_tables(analysis.concordance(self.compare, self.shared_lines))
+            against = own.against(self.against)
+        result: Against | Rescue | None = None
+        within = against is None or bool(self.called_screens)
+        with suppress(AnalysisError):
+            result = analysis.rescue if within else against
         skipped = self._tables(tables.hit_tables(analysis), out, folder, caveat)
-        skipped |= self._tables(jloe, out, folder, result.caveat if result else caveat)
+        if within:
+            skipped |= self._tables(tables.rescue_tables(analysis), out, folder, result.caveat if result else caveat)
+        if against:
+            place = f"{folder}/against" if within else folder
+            skipped |= self._tables(tables.against_tables(against), out, place, against.caveat)
+        if self.compare:
+            concordance = analysis.concordance(self.compare, self.shared_lines)
+            skipped |= self._tables(tables.concordance_tables(concordance), out, folder, concordance.caveat)
+        enriched = within and "enrichment.tsv" not in skipped
         methods = methods_text(
             analysis,
             against,
-            enriched_in=""
-            if against or "enrichment.tsv" in skipped
-            else analysis.references.processes(analysis.dataset).title,
-            with_jloe=against is None,
+            enriched_in=analysis.references.processes(analysis.dataset).title if enriched else "",
+            with_jloe=within,
             across=self.analysis if self.every_tissue else None,
         )
         self._path(out, folder, "methods.txt").write_text(methods, encoding="utf-8")
@@ -91,7 +96,7 @@ class Run:
             summary |= {"essentials": fit.essentials, "rmse": fit.rmse, "fit_touches_edge": fit.touches_edge}
             summary["good_region"] = {name: estimate[1:] for name, estimate in fit.estimates.items()}
         if result:
-            priors = (against or analysis.rescue).priors
+            priors = result.priors
             summary |= {"priors": priors.source, "prior_values": priors.values.tolist()}
             summary |= {"priors_used": priors.description, "rescued_genes": len(result.rescued_genes)}
             summary |= {"scale": result.screens.kind.name}

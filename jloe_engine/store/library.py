@@ -80,8 +80,6 @@ class Library:
 
     def save(self, screens: Screens, diagnostics: Diagnostics | None = None, *, replace: bool = False) -> None:
         name = screens.name
-        if not 0 < len(name) <= MAX_NAME or name != name.strip() or not name.isprintable():
-            raise InputError(f"Give the dataset a name of 1 to {MAX_NAME} ordinary characters.")
         self.require_free(name, replace)
         with writing("The library is unchanged"), self.home.scratch() as scratch:
             dataset_format.write_dataset(scratch, screens, diagnostics or {})
@@ -100,6 +98,8 @@ class Library:
                         stale.unlink()
 
     def require_free(self, name: str, replace: bool = False) -> None:
+        if not 0 < len(name) <= MAX_NAME or name != name.strip() or not name.isprintable():
+            raise InputError(f"Give the dataset a name of 1 to {MAX_NAME} ordinary characters.")
         if name in self and not replace:
             raise StoreError(f"The library already has a dataset called '{name}'. Choose another name.")
 

@@ -51,9 +51,7 @@ class References:
     def _versions(self, purpose: str, *keys: str) -> list[Version]:
         if lacking := tuple(key for key in keys if not self.has(key)):
             titles = " and ".join(REFERENCES[key].title for key in lacking)
-            raise MissingReferenceError(
-                f"{purpose} needs: {titles}. In a terminal, run `jloe fetch {' '.join(lacking)}`.", lacking
-            )
+            raise MissingReferenceError(f"{purpose} needs: {titles}.", lacking)
         versions = []
         for key in keys:
             path = self.files.get(key) or downloads.downloaded_path(self.home, REFERENCES[key])
@@ -114,6 +112,11 @@ class References:
         return _gene_list(
             self._named(name, CORE_LISTS, "lists", purpose), self._spelling(screens.origin.symbols_updated, purpose)
         )
+
+    def gene_lists(self, names: Sequence[str], screens: Screens) -> dict[str, Sequence[str]]:
+        """Asks for every list that is lacking at once."""
+        self._versions("This overlap", *(CORE_LISTS[name] for name in names if name in CORE_LISTS))
+        return {name: self.gene_list(name, screens) for name in names}
 
     def collection_names(self, screens: Screens) -> list[str]:
         return [*(SIMULATED_COLLECTIONS if screens.simulated else COLLECTIONS), *self._uploads("sets")]

@@ -42,8 +42,12 @@ class Workspace:
     def references(self, **files: Path) -> References:
         return References(self.home, files)
 
-    def names(self) -> list[str]:
-        return [*(manifest["name"] for manifest in self.library.manifests()), *BUILT_IN]
+    def names(self, *, simulated: bool | None = None) -> list[str]:
+        """Every dataset, or only the simulated or the real ones."""
+        every = {entry["name"]: entry["simulated"] for entry in self.library.manifests()} | dict.fromkeys(
+            BUILT_IN, True
+        )
+        return [name for name, is_simulated in every.items() if simulated in (None, is_simulated)]
 
     def __contains__(self, name: str) -> bool:
         return name in BUILT_IN or name in self.library
@@ -72,9 +76,18 @@ class Workspace:
         return screens
 
     def save(self, screens: Screens, diagnostics: Diagnostics | None = None, *, replace: bool = False) -> None:
-        if screens.name.casefold() in map(str.casefold, BUILT_IN):
-            raise StoreError(f"'{screens.name}' is the name of a built-in dataset. Choose another name.")
+        self.require_free(screens.name, replace)
         self.library.save(screens, diagnostics, replace=replace)
+
+    def require_free(self, name: str, replace: bool = False) -> None:
+        if name.casefold() in map(str.casefold, BUILT_IN):
+            raise StoreError(f"'{name}' is the name of a built-in dataset. Choose another name.")
+        self.library.require_free(name, replace)
+
+    def update(self, screens: Screens) -> None:
+        """Replace a dataset by an edited one, keeping the record of how its screens were scored."""
+        scored = screens.names.tolist() if screens.origin.scoring else []
+        self.save(screens, {name: self.library.diagnostics(screens.name, name) for name in scored}, replace=True)
 
     def find(self, content_hash: str) -> str | None:
         """The library's dataset with exactly these scores and groups, if there is one."""

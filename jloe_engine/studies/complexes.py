@@ -10,7 +10,7 @@ from jloe_engine.arrays import Ints, count, ratio
 from jloe_engine.errors import AnalysisError, listing
 from jloe_engine.genesets import GeneSets
 from jloe_engine.method.hits import Hits
-from jloe_engine.method.rescue import HIT, NOT_CALLED, RESCUED, UNMEASURED, VERDICTS, Rescue
+from jloe_engine.method.rescue import HIT, NOT_CALLED, RESCUED, UNMEASURED, VERDICTS, Rescue, plain_verdicts
 
 MAX_SUBUNITS = 300
 
@@ -57,10 +57,7 @@ def complex_calls(hits: Hits, rescue: Rescue | None, symbols: Sequence[str]) -> 
     rows = np.array(list(found.values()), dtype=np.intp)
     if (rows < 0).all():
         raise AnalysisError(f"{screens.name} has none of these genes: {listing(symbols)}.")
-    if rescue:
-        verdicts = rescue.verdicts(rows)
-    else:
-        verdicts = np.where(hits.mask[rows], HIT, NOT_CALLED * ~np.isnan(screens.values[rows]))
+    verdicts = rescue.verdicts(rows) if rescue else plain_verdicts(hits, rows)
     verdicts[rows < 0] = UNMEASURED
     return ComplexCalls(list(found), screens.names, verdicts, [gene for gene, row in found.items() if row < 0])
 

@@ -36,6 +36,10 @@ class Concordance:
     first: Rescue | Hits
     second: Rescue | Hits
 
+    @property
+    def caveat(self) -> str:
+        return max(self.first.screens.caveat, self.second.screens.caveat, key=len)
+
     @cached_property
     def _rows(self) -> tuple[Ints, Ints]:
         first, second = self.first.screens, self.second.screens

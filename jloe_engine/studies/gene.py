@@ -1,6 +1,6 @@
 """One gene: why it was called in some screens and not in others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -9,11 +9,12 @@ import pandas as pd
 
 from jloe_engine.arrays import Ints
 from jloe_engine.errors import AnalysisError, counted, listing
+from jloe_engine.method.against import Against
 from jloe_engine.method.hits import Hits
 from jloe_engine.method.positions import depth_above
-from jloe_engine.method.rescue import CALL_TOLERANCE, Rescue
+from jloe_engine.method.rescue import CALL_TOLERANCE, VERDICTS, Rescue, plain_verdicts
 from jloe_engine.method.runs import reaching
-from jloe_engine.screens import Screens
+from jloe_engine.screens import Screens, labels
 from jloe_engine.studies.call_tables import call_table, score_column
 
 
@@ -32,11 +33,6 @@ def search_genes(screens: Screens, text: str, most: int = 30) -> list[str]:
     wanted = text.strip().upper()
     matches = [gene for gene in screens.genes.tolist() if wanted in gene.upper()]
     return sorted(matches, key=lambda gene: (not gene.upper().startswith(wanted), len(gene), gene))[:most]
-
-
-def rescue_of_gene(rescue: Rescue, row: Ints) -> Rescue:
-    """The same result for one gene, without the work of all the others."""
-    return Rescue(Hits(rescue.screens.only(row), rescue.settings), rescue.priors)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,3 +84,28 @@ class GeneStory:
         left = measured - hits - rescues
         rest = f" In the other {left} its score is too low even so." if left else ""
         return f"{opening} The screens ranked above lower the cutoff enough to rescue it in {rescues} more.{rest}"
+
+
+def story_of(rescue: Rescue, row: Ints) -> GeneStory:
+    """From one gene's scores and the priors, without the work of all the other genes."""
+    return GeneStory(Rescue(Hits(rescue.screens.only(row), rescue.settings), rescue.priors))
+
+
+def story_against(result: Against, row: Ints, screen: str) -> GeneStory:
+    """Calling a screen against a reference is JLOE on the reference plus that screen, with the reference's priors."""
+    own, panel = result.screens.only(row).select([screen]), result.reference.screens
+    theirs = panel.values[result.reference_rows[row]] + np.where(result.in_reference[row], 0, np.nan)
+    names = labels([screen, *(name + " (reference)" * (name == screen) for name in panel.names)], "screen")
+    joined = replace(own, values=np.hstack([own.values, theirs]), names=names, tissues=("",) * len(names))
+    return GeneStory(Rescue(Hits(joined, result.settings), result.priors))
+
+
+def plain_story(hits: Hits, row: Ints) -> tuple[str, pd.DataFrame]:
+    """A sentence and a table for scores that allow no JLOE."""
+    screens = hits.screens
+    verdicts = np.array(VERDICTS, dtype=object)[plain_verdicts(hits, row)[0]]
+    table = pd.DataFrame({"verdict": verdicts, screens.kind.unit: screens.values[row[0]]}, index=screens.names)
+    summary = (
+        f"{screens.genes[row[0]]} is a hit in {hits.per_gene[row[0]]} of {counted(screens.measured[row[0]], 'screen')}."
+    )
+    return summary, table.sort_values(screens.kind.unit, ascending=False, kind="stable")

@@ -17,6 +17,7 @@ from jloe_engine.screens import ALL, UNLABELLED, Screens
 from jloe_engine.settings import Settings
 
 COMMON = "Common essentials"
+MAX_LISTS = 4
 
 
 def large_tissues(groups: Mapping[str, Hits], settings: Settings) -> dict[str, Hits]:
@@ -99,6 +100,10 @@ class Lineages:
     def exactly(self, tissues: Sequence[str]) -> Bools:
         return np.asarray((self.confident == np.isin(self.tissues, tissues)).all(axis=1))
 
+    def petal(self, tissue: str) -> Bools:
+        """The context essentials of one tissue."""
+        return self.is_context & self.confident[:, np.equal(np.array(self.tissues), tissue)].any(axis=1)
+
     def table(self, rows: Bools | None = None) -> pd.DataFrame:
         """Genes, by default all that any tissue needs, with their class and tissues."""
         rows = self.breadth > 0 if rows is None else rows
@@ -133,7 +138,9 @@ class Overlap:
 
     def label(self, pattern: tuple[bool, ...]) -> str:
         inside = [name for name, member in zip(self.names, pattern, strict=True) if member]
-        return f"{inside[0]} only" if len(inside) == 1 else " and ".join(inside)
+        if all(pattern):
+            return "In every list"
+        return f"{' and '.join(inside)} only"
 
     @property
     def table(self) -> pd.DataFrame:
@@ -148,6 +155,8 @@ class Overlap:
 
 
 def overlap_with(lineages: Lineages, screens: Screens, lists: Mapping[str, Sequence[str]]) -> Overlap:
+    if not 0 < len(lists) <= MAX_LISTS:
+        raise AnalysisError(f"Choose 1 to {MAX_LISTS} lists to set beside the common essentials.")
     member = np.column_stack([lineages.is_common, *(screens.includes(genes) for genes in lists.values())])
     patterns = [pattern for pattern in product((True, False), repeat=member.shape[1]) if any(pattern)]
     codes = member @ (1 << np.arange(member.shape[1]))

@@ -53,6 +53,13 @@ class Pair:
         return row_means(self.wild_type.screens.values), row_means(self.knockout.screens.values)
 
     @property
+    def all_means(self) -> pd.DataFrame:
+        """Every gene's mean score in each arm; the knockout's hits also have their class."""
+        score = score_column(self.wild_type)
+        means = dict(zip((f"wild_type_{score}", f"knockout_{score}"), self.means, strict=True))
+        return pd.DataFrame(means, index=self.knockout.screens.genes).assign(**{"class": self.table["class"]})
+
+    @property
     def table(self) -> pd.DataFrame:
         """The knockout's hits: candidates first, and then by how far the arms differ."""
         rows, score = self.knockout.rows, score_column(self.wild_type)

@@ -47,3 +47,8 @@ def _quality(screens: Screens, markers: Markers) -> pd.DataFrame:
 
 def good_screens(screens: Screens, markers: Markers, minimum: float) -> list[str]:
     return screens.names[screen_quality(screens, markers)["f_measure"].to_numpy() >= minimum].tolist()
+
+
+def scale_ratios(mine: pd.DataFrame, panel: pd.DataFrame) -> pd.Series:
+    """From two quality tables: how high each of my screens scores the essentials, where the panel's median is 1."""
+    return mine["median_essential"].div(float(panel["median_essential"].median()))

@@ -1,0 +1,6 @@
+"""Start the dashboard: `python app.py [INPUT...]`."""
+
+from dashboard.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+"""How a page is declared: an answer, and cards that are each a function of the view."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import pandas as pd
+
+from dashboard.figures.theme import Figure
+from dashboard.view import View
+
+# Text, Dash components, or a list of them.
+Children = Any
+
+
+@dataclass(frozen=True)
+class Plot:
+    figure: Figure
+    data: Callable[[], pd.DataFrame]  # made only when it is downloaded
+    caption: str
+    caveat: str  # "simulated data" and the like, which then stands on the figure and in its data
+    links: Sequence[Children] = ()
+
+
+@dataclass(frozen=True)
+class Rows:
+    table: pd.DataFrame
+    caption: str
+    caveat: str
+    links: Sequence[Children] = ()
+    titles: Mapping[str, str] = field(default_factory=dict)  # for columns whose usual title won't do
+    editable: Sequence[str] = ()  # edits go into the option `edits`, by row and column
+
+    def data(self) -> pd.DataFrame:
+        return self.table
+
+
+@dataclass(frozen=True)
+class Card:
+    """`make` returns a Plot, Rows or children, as `kind` says, or None to hide the card. It may raise JloeError."""
+
+    name: str
+    title: str
+    kind: Literal["figure", "table", "genes", "sheet", "words"]  # `genes` is a table of them; a `sheet` is edited
+    make: Callable[[View], Plot | Rows | Children]
+    wide: bool = False
+    controls: Callable[[View], list[Children]] | None = None
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str  # in the address
+    section: str  # in the top bar
+    question: str
+    answer: Callable[[View], Children]
+    cards: Sequence[Card]
+    tab: str = ""  # where a section has several pages
+    controls: Callable[[View], list[Children]] | None = None
+    hosts: Sequence[str] = ()  # settings shown here, and so not in the sidebar
+    in_bundle: Callable[[View], bool] = lambda view: True

@@ -1,0 +1,102 @@
+"""What the engine's columns are called on screen, and what they mean."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    explanation: str = ""
+    form: Literal["1", "2", "3", "whole", "percent", "share", "p"] = "1"  # decimals, or a kind of number
+    width: float = 1
+
+
+_COLUMNS = {
+    "gene": Column("Gene", width=1.2),
+    "screen": Column("Screen", width=2.2),
+    "tissue": Column("Tissue", width=2.6),
+    "verdict": Column(
+        "Verdict", "A hit needs no help. A rescued gene is called with the other screens' evidence.", width=1.3
+    ),
+    "bf": Column("BF", "Log2 Bayes factor: this screen's own evidence that the gene is essential."),
+    "derived_score": Column("Derived score", "Non-essentials lie at -10 and essentials at 30. It is no Bayes factor."),
+    "cutoff": Column("Cutoff", "The lowest score that would be called at this rank."),
+    "prior": Column("Prior", "Log2 odds before this screen's own evidence.", "2"),
+    "log_odds": Column("Log odds", "Score plus prior, averaged over all panels. It never decides the call."),
+    "probability": Column("Probability", "The probability that the log odds stand for.", "share", 1.15),
+    "call_frequency": Column(
+        "Call frequency", "The share of panels in which the gene is called. This decides.", "share", 1.1
+    ),
+    "supporting_screens": Column("Supporting screens", "The other screens in which the gene is a hit.", width=1.15),
+    "reference_screens": Column("Reference screens", "The reference screens that measured the gene.", width=1.1),
+    "expression": Column("Expression", "log2(TPM+1). Under 1 is not expressed.", width=1.15),
+    "caution": Column("Caution", "A rescue with a negative score rests on the other screens alone.", width=1.8),
+    "reason": Column("Why", width=4.5),
+    "rescued_in": Column("Rescued in", "The number of screens in which JLOE rescues the gene."),
+    "hit_in": Column("Hit in", "The number of screens in which the gene is a hit."),
+    "share_hit": Column("Hit", "The share of screens, before JLOE.", "percent"),
+    "share_called": Column("Hit or rescued", "The share of screens, after JLOE.", "percent"),
+    "mean_rescued_bf": Column("Mean BF where rescued", width=1.3),
+    "mean_rescued_derived_score": Column("Mean derived score where rescued", width=1.6),
+    "false_negative": Column(
+        "Called throughout", "Short of a whole panel as hits, and a whole panel after JLOE.", width=1.2
+    ),
+    "bin": Column("Hit in (screens)", "The number of a panel's screens in which a gene is a hit."),
+    "initial": Column("Initial hits", "Genes in this bin of a first panel."),
+    "subsequent": Column("Subsequent hits", "Genes in this bin of a second panel, with no hit in the first.", "2"),
+    "bin_fdr": Column("Bin FDR", "Subsequent hits over initial hits.", "share"),
+    "cumulative_fdr": Column("Cumulative FDR", "The FDR of this bin and all higher ones together.", "share"),
+    "initial_sd": Column("Initial SD", "Standard deviation over 100 seeded panels."),
+    "subsequent_sd": Column("Subsequent SD", "Standard deviation over 100 seeded panels."),
+    "at_least": Column("Hit in at least"),
+    "model_recall": Column("Recall, model", "The best case, in which screens miss genes independently.", "share"),
+    "model_fdr": Column("FDR, model", "The best case, in which false hits recur only by chance.", "share"),
+    "data_recall": Column("Recall, data", "Blank where the tissue has under twice this many screens.", "share"),
+    "data_fdr": Column("FDR, data", "Blank where the tissue has under twice this many screens.", "share"),
+    "method": Column("Way of calling", width=2.4),
+    "calls_p": Column("p, calls", "Against JLOE: t-test with the Bonferroni correction.", "p"),
+    "false_calls_p": Column("p, false calls", "Against JLOE: t-test with the Bonferroni correction.", "p"),
+    "true_recall": Column("True recall", "Known only because the data are simulated.", "share"),
+    "true_fdr": Column("True FDR", "Known only because the data are simulated.", "share"),
+    "complex": Column("Complex", width=4),
+    "rescues": Column("Cells filled in", "Rescues, over all subunits and screens."),
+    "gene_set": Column("Gene set", width=4),
+    "genes_in_list": Column("In the list"),
+    "genes_in_list_before": Column("In the list without JLOE", width=1.3),
+    "genes_in_set": Column("In the set", "Of the set's genes, those that were measured."),
+    "fold_enrichment": Column("Fold enrichment", width=1.2),
+    "p_value": Column("p", "Hypergeometric test against the measured genes.", "p"),
+    "q_value": Column("q", "The p-value after the Benjamini-Hochberg correction.", "p"),
+    "q_value_before": Column("q without JLOE", form="p", width=1.2),
+    "mean_hits": Column("Hits a screen", form="whole"),
+    "essentials": Column("Essentials", "The model's number of truly essential genes.", "whole", 1.1),
+    "fdr": Column("Model FDR", "The model's estimate for one screen. It filters nobody's calls.", "share"),
+    "miss_rate": Column("Miss rate", "The paper's: 1 - hits / essentials.", "percent"),
+    "miss_rate_low": Column("Miss rate from", "The lowest among good fits.", "percent"),
+    "miss_rate_high": Column("Miss rate to", "The highest among good fits.", "percent"),
+    "strict_miss_rate": Column("Strict miss rate", "False hits don't count as found.", "percent"),
+    "remark": Column("Remark", width=2.4),
+    "class": Column("Class", width=2),
+    "essential_in": Column("High-confidence in", width=5),
+    "hits_per_screen": Column("Hits a screen", form="whole"),
+    "rescues_per_screen": Column("Rescues a screen", form="whole"),
+    "always_essentials": Column("Always-essentials", "Hits in a whole panel."),
+    "false_negatives": Column("False negatives", "Short of a whole panel as hits, and a whole panel after JLOE."),
+    "knockout_hits": Column("Knockout screens with a hit"),
+    "by_threshold": Column("By threshold alone", "Hits in one screen that are not hits in the other."),
+    "f_measure": Column("F-measure", "The harmonic mean of precision and recall. The paper keeps 0.8 and up.", "3"),
+    "precision": Column("Precision", "Of the reference genes found, the share that are essentials.", "3"),
+    "recall": Column("Recall", "The share of the reference essentials found.", "3"),
+    "median_essential": Column("Median essential", "The median score of the reference essentials."),
+    "median_non_essential": Column("Median non-essential", "The median score of the reference non-essentials."),
+    "group": Column("Tissue or group (click to edit)", "Screens in one group lend each other evidence.", width=2.2),
+    "use": Column("Use", "Untick to leave the screen out of every analysis."),
+    "sample": Column("Column", width=2),
+    "control": Column("Control", "The plasmid, or the first time point."),
+    "reads": Column("Reads", form="whole"),
+}
+
+
+def column_named(name: str) -> Column:
+    return _COLUMNS.get(name) or Column(name.replace("_", " ").capitalize().replace(" bf", " BF"))

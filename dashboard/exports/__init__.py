@@ -1,0 +1,1 @@
+"""What users take away: single figures and tables, and the bundle."""

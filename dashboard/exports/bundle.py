@@ -1,0 +1,104 @@
+"""One zip with every figure and table in view, a workbook, a report, the settings and the methods."""
+
+import base64
+import zipfile
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+import jinja2
+import pandas as pd
+
+from dashboard.cards import Card, Page, Plot, Rows
+from dashboard.components.columns import column_named
+from dashboard.exports.files import csv_bytes, downloadable, gene_list_bytes
+from dashboard.exports.printing import print_figures
+from dashboard.exports.record import methods_of, record_of
+from dashboard.pages import PAGES
+from dashboard.view import View
+from jloe_engine.errors import JloeError
+from jloe_engine.files.writing import flat, workbook_bytes
+from jloe_engine.progress import Progress, stage
+from jloe_engine.store.home import writing
+from jloe_engine.version import VERSION
+
+REPORT_ROWS = 15
+_TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("dashboard", "exports"), autoescape=True)
+
+
+@dataclass
+class Entry:
+    """A card's result, or why there is none."""
+
+    page: Page
+    card: Card
+    made: Plot | Rows | None = None
+    reason: str = ""
+    drawn: dict[str, bytes] = field(default_factory=dict)
+
+    @property
+    def image(self) -> str:
+        return base64.b64encode(self.drawn["svg"]).decode()
+
+    @property
+    def first_rows(self) -> list[list[str]]:
+        """The table's titles, and then its first rows."""
+        if not isinstance(self.made, Rows):
+            return []
+        table = flat(self.made.table.iloc[:REPORT_ROWS])
+        titles = [self.made.titles.get(str(name), column_named(str(name)).title) for name in table.columns]
+        return [titles, *([_cell(cell) for cell in row] for row in table.itertuples(index=False))]
+
+
+def _cell(cell: object) -> str:
+    return (
+        ""
+        if cell != cell
+        else (f"{cell:,.0f}" if abs(cell) >= 1000 else f"{cell:.3g}")
+        if isinstance(cell, float)
+        else str(cell)
+    )
+
+
+def _entries(view: View, progress: Progress) -> list[Entry]:
+    entries = []
+    for index, page in enumerate(PAGES):
+        progress(index / len(PAGES), f"Computing {page.tab or page.section}")
+        for card in (card for card in page.cards if card.kind not in ("words", "sheet") and page.in_bundle(view)):
+            try:
+                if (made := card.make(view)) is not None:
+                    entries.append(Entry(page, card, made))
+            except JloeError as error:
+                entries.append(Entry(page, card, reason=str(error)))
+    return entries
+
+
+def write_bundle(view: View, path: Path, progress: Progress) -> None:
+    entries = _entries(view, stage(progress, 0, 10))
+    methods, record = methods_of(view), record_of(view)
+    plots = [(entry, entry.made) for entry in entries if isinstance(entry.made, Plot)]
+    figures = [downloadable(view, entry.card, plot) for entry, plot in plots]
+    printed = print_figures(figures, ["svg", "pdf"], lambda share, doing: progress(0.1 + 0.8 * share, doing))
+    for (entry, _), (svg, pdf) in zip(plots, printed, strict=True):
+        entry.drawn = {"svg": svg, "pdf": pdf}
+
+    progress(0.9, "Writing the workbook and the report")
+    files: dict[str, bytes] = {"methods.txt": methods.encode(), "settings.json": record.to_json()}
+    sheets: dict[str, pd.DataFrame] = {"about": pd.DataFrame({"methods": methods.strip().split("\n\n")})}
+    for entry in entries:
+        name = entry.card.name
+        if made := entry.made:
+            folder = "figures" if isinstance(made, Plot) else "tables"
+            files |= {f"{folder}/{name}.{kind}": content for kind, content in entry.drawn.items()}
+            files[f"{folder}/{name}.csv"] = csv_bytes(made)
+            sheets[name] = flat(made.data(), made.caveat)
+            if entry.card.kind == "genes":
+                files[f"gene-lists/{name}.txt"] = gene_list_bytes(made)
+    files["tables.xlsx"] = workbook_bytes(sheets)
+    about = {"view": view, "record": record, "version": VERSION, "today": date.today(), "methods": methods}
+    files["report.html"] = _TEMPLATES.get_template("report.html").render(entries=entries, **about).encode()
+    with writing("The bundle was not made"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)

@@ -1,0 +1,98 @@
+"""Two libraries, or two arms."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from dashboard.figures import marks
+from dashboard.figures.theme import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PALE,
+    PURPLE,
+    SKY,
+    VERMILION,
+    Figure,
+    axis,
+    by_point,
+    figure,
+    label,
+    labelled,
+    on_click,
+    room_for,
+    rule,
+    short,
+    texts,
+)
+from jloe_engine.arrays import Floats
+from jloe_engine.studies.pairs import CLASSES, CLEARLY_DISPENSABLE, Pair
+
+_CLASS_COLOURS = dict(zip(CLASSES, (BLUE, ORANGE, VERMILION, GREY), strict=True))
+
+
+def overlaps(table: pd.DataFrame, first: str, second: str) -> Figure:
+    parts = {
+        "first_only": (f"{short(first, 26)} only", SKY),
+        "in_both": ("Both", BLUE),
+        "second_only": (f"{short(second, 26)} only", PURPLE),
+    }
+    places, names = np.arange(len(table)), [name.capitalize() for name in table.index]
+    inside = {
+        "orientation": "h",
+        "texttemplate": "%{x:,}",
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+    }
+    traces = [
+        marks.bars(table[column], places, colour, name, "%{x:,} genes", **inside)
+        for column, (name, colour) in parts.items()
+    ]
+    indices = [
+        label("Jaccard –" if np.isnan(index) else f"Jaccard {index:.2f}", 1, place, "left", "middle", yref="y")
+        for place, index in enumerate(table["jaccard"])
+    ]
+    margin = {"l": room_for(names), "r": 76, "t": 46}
+    layout = {"barmode": "stack", "annotations": indices, "margin": margin, "legend": {"traceorder": "normal"}}
+    return figure(traces, axis("Genes"), labelled(names, down=True), 320, **layout)
+
+
+def cross_scores(judges: Sequence[tuple[str, str, Mapping[str, Floats]]]) -> Figure:
+    """For each dataset: its name, its unit, and its scores of the shared always-essentials and of the other's own."""
+    traces, axes = [], {}
+    for index, (name, unit, groups) in enumerate(judges):
+        number = "2" * index
+        for place, (scores, colour) in enumerate(zip(groups.values(), (BLUE, GREEN), strict=True)):
+            where = {"xaxis": f"x{number}", "yaxis": f"y{number}"}
+            traces += [trace | where for trace in marks.violins([place], [scores], colour)]
+        ticks = [
+            f"{title} ({len(scores):,})"
+            for title, scores in zip(("Shared", "Other's own"), groups.values(), strict=True)
+        ]
+        domain = [0.58 * index, 0.42 + 0.58 * index]
+        axes[f"xaxis{number}"] = labelled(
+            ticks, domain=domain, anchor=f"y{number}", tickangle=0, tickfont={"size": 10}
+        ) | axis(f"In {short(name, 28)}")
+        axes[f"yaxis{number}"] = axis(f"Mean {unit}", anchor=f"x{number}")
+    return figure(traces, {}, {}, 320, margin={"t": 12}, **axes)
+
+
+def pair_scatter(pair: Pair) -> Figure:
+    (wild_type, knockout), hits = (means.round(2) for means in pair.means), pair.knockout
+    genes, unit = hits.screens.genes, hits.screens.kind.unit
+    others = hits.per_gene == 0
+    traces = [
+        marks.points(wild_type[others], knockout[others], PALE, "No hit in the knockout", size=3, type="scattergl")
+    ]
+    for index, (name, colour) in enumerate(_CLASS_COLOURS.items()):
+        rows = hits.rows[pair.classes == index]
+        click = {"text": texts(genes[rows]), "meta": on_click("gene", gene=by_point(genes[rows])), "type": "scattergl"}
+        title, hover = f"{name.capitalize()} ({len(rows):,})", "%{text}<br>wild type %{x}, knockout %{y}"
+        size = 7 if colour == VERMILION else 4
+        traces.append(marks.points(wild_type[rows], knockout[rows], colour, title, hover, size, **click))
+    x, y = (axis(f"Mean {unit} in the {arm}", fixedrange=False) for arm in ("wild type", "knockout"))
+    lines = [rule("x", CLEARLY_DISPENSABLE), rule("x", hits.threshold), rule("y", hits.threshold)]
+    return figure(traces, x, y, 440, shapes=lines, legend={"itemsizing": "constant"}, margin={"t": 64})

@@ -1,0 +1,129 @@
+"""The one look of every figure, and the one place where users' text is made safe for Plotly."""
+
+import html
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from jloe_engine.published import TISSUE_SIZES
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+
+# Okabe and Ito's palette, which the common kinds of colour blindness can tell apart.
+BLUE, ORANGE, VERMILION, GREEN, PURPLE, SKY = "#0b5a9c", "#e69f00", "#d55e00", "#009e73", "#cc79a7", "#56b4e9"
+INK, GREY, PALE, WHITE = "#1f2933", "#8a94a0", "#d9dee3", "#ffffff"
+VERDICT_COLOURS = {"unmeasured": WHITE, "not called": PALE, "rescued": ORANGE, "hit": BLUE}
+
+CHARACTER_PIXELS, LONGEST_LABEL, STAMP_PIXELS = 6.8, 44, 12
+_AXIS = {
+    "showgrid": False,
+    "zeroline": False,
+    "showline": True,
+    "linecolor": INK,
+    "ticks": "outside",
+    "ticklen": 4,
+    "tickcolor": INK,
+    "title": {"font": {"size": 12}, "standoff": 8},
+    "separatethousands": True,
+    "exponentformat": "none",
+    "fixedrange": True,
+}
+TEMPLATE = {
+    "layout": {
+        "font": {"family": "Arial, Helvetica, sans-serif", "size": 11, "color": INK},
+        "paper_bgcolor": WHITE,
+        "plot_bgcolor": WHITE,
+        "xaxis": _AXIS,
+        "yaxis": _AXIS,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 11}},
+        "hoverlabel": {"bgcolor": WHITE, "bordercolor": GREY, "font": {"color": INK}, "namelength": -1},
+        "hovermode": "closest",
+        "annotationdefaults": {"showarrow": False},
+    }
+}
+
+
+def text(value: object) -> str:
+    """Plotly reads tags and entities in labels, and `%{...}` in names.
+
+    >>> text("<b>%{x}")
+    '&lt;b&gt;&#37;{x}'
+    """
+    return html.escape(str(value), quote=False).replace("%{", "&#37;{")
+
+
+def texts(values: Iterable[object]) -> list[str]:
+    return [text(value) for value in values]
+
+
+def short(label: str, most: int = LONGEST_LABEL) -> str:
+    return label if len(label) <= most else f"{label[: most - 1]}…"
+
+
+def tissue_title(name: str) -> str:
+    """CCLE's capitals in ordinary writing. A user's own names stay as they are."""
+    return name.removesuffix("_TISSUE").replace("_", " ").capitalize() if name in TISSUE_SIZES else name
+
+
+def room_for(labels: Sequence[str]) -> int:
+    """The margin that tick labels need. Plotly's automargin would find it by drawing everything twice."""
+    widths = (sum(1.15 if letter.isupper() else 0.85 for letter in short(label)) for label in labels)
+    return round(CHARACTER_PIXELS * max(widths, default=0)) + 14
+
+
+def axis(title: str = "", **more: Any) -> dict[str, Any]:
+    return {"title": {"text": text(title)}, **more}
+
+
+def labelled(labels: Sequence[str], *, down: bool = False, **more: Any) -> dict[str, Any]:
+    """An axis with a label at 0, 1, 2... Plotly would take a category named 921 for a number."""
+    span = [-0.5, len(labels) - 0.5]
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": texts(map(short, labels))}
+    return {**ticks, "range": span[::-1] if down else span, "ticks": "", **more}
+
+
+def figure(traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], height: int = 300, **layout: Any) -> Figure:
+    margin = {"l": 60, "r": 14, "t": 30, "b": 44} | layout.pop("margin", {})
+    frame = {"template": TEMPLATE, "xaxis": x, "yaxis": y, "height": height, "margin": margin}
+    return {"data": list(traces), "layout": frame | layout}
+
+
+def stamped(plain: Figure, caveat: str) -> Figure:
+    """With its caveat in the bottom corner, where no screenshot or export can lose it."""
+    if not caveat:
+        return plain
+    layout = plain["layout"]
+    margin = layout["margin"] | {"b": layout["margin"]["b"] + STAMP_PIXELS}
+    stamp = label(caveat.capitalize(), 1, 0, "right", "bottom", yshift=-margin["b"], xshift=margin["r"] - 4)
+    stamp["font"] = {"size": 10, "color": VERMILION}
+    changes = {"margin": margin, "height": layout["height"] + STAMP_PIXELS}
+    return plain | {"layout": layout | changes | {"annotations": [*layout.get("annotations", ()), stamp]}}
+
+
+def label(words: str, x: float, y: float, xanchor: str, yanchor: str, **more: Any) -> dict[str, Any]:
+    """An annotation, by default in the coordinates of the plotting area."""
+    place = {"x": x, "y": y, "xref": "paper", "yref": "paper", "xanchor": xanchor, "yanchor": yanchor}
+    return {"text": text(words), **place, **more}
+
+
+def rule(direction: str, at: float, colour: str = GREY) -> dict[str, Any]:
+    """A dashed line across the plot, at a value of the axis `direction`, such as "y" or "y2"."""
+    own = direction[0]
+    other = "x" if own == "y" else "y"
+    across = {f"{other}ref": f"{other}{direction[1:]} domain", f"{other}0": 0, f"{other}1": 1}
+    line = {"color": colour, "width": 1, "dash": "dash"}
+    return {"type": "line", f"{own}ref": direction, f"{own}0": at, f"{own}1": at, **across, "line": line}
+
+
+def on_click(page: str = "", *, rebuild: bool = True, **options: Mapping[str, Any]) -> dict[str, Any]:
+    """A trace's `meta`, by which a click sets options. Each is made by `by_point` or `by_column`."""
+    return {"page": page, "rebuild": rebuild, "options": options}
+
+
+def by_point(values: Iterable[object]) -> dict[str, Any]:
+    """A value for each point, or for each row of a heatmap."""
+    return {"index": 0, "values": [str(value) for value in values]}
+
+
+def by_column(values: Iterable[object]) -> dict[str, Any]:
+    return by_point(values) | {"index": 1}

@@ -1,0 +1,21 @@
+"""Every page, in the order of the top bar."""
+
+from dashboard.cards import Page
+from dashboard.components.links import link
+from dashboard.components.notices import sentence
+from dashboard.pages import compare, complexes, export, fit, gene, mine, pairs, rescued, saturation, tissues
+from dashboard.pages.data import counts, downloads, importing, library, quality
+
+_MODULES = (fit, saturation, complexes, rescued, mine, gene, tissues, compare, pairs)
+PAGES: list[Page] = [module.PAGE for module in (*_MODULES, library, importing, counts, downloads, quality, export)]
+_NOT_FOUND = Page(
+    "missing",
+    "No such page",
+    "There is no page at this address",
+    lambda view: sentence("It may be mistyped or cut short. ", link("Go to Model fit", "fit")),
+    cards=(),
+)
+
+
+def page_named(name: str) -> Page:
+    return next((page for page in PAGES if page.name == name), _NOT_FOUND)

@@ -1,0 +1,66 @@
+"""The app factory."""
+
+from pathlib import Path
+
+from dash import Dash
+from flask import Blueprint, Response, request
+
+from dashboard import navigation
+from dashboard.access import Access
+from dashboard.components.shell import frame
+from dashboard.exports import routes as export_routes
+from dashboard.uploads import Uploads
+from dashboard.view import Site
+from dashboard.work import running
+from jloe_engine.errors import JloeError
+from jloe_engine.store.workspace import Workspace
+
+# The wheel has the assets inside the package, and a clone has them beside it.
+ASSETS = next(folder for root in Path(__file__).parents[:2] if (folder := root / "assets").is_dir())
+
+_INDEX = """<!DOCTYPE html>
+<html lang="en">
+<head>{%metas%}<title>{%title%}</title>{%favicon%}{%css%}</head>
+<body data-state="busy">{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
+</html>"""
+
+
+def create_app(workspace: Workspace, *, opening: str = "", access: Access | None = None, prefix: str = "") -> Dash:
+    """A dashboard on `workspace`. It opens on the dataset `opening`, and is served under the path `prefix`."""
+    workspace.home.sweep()
+    site = Site(workspace, Uploads.in_home(workspace.home), opening)
+    base = f"/{prefix.strip('/')}/".replace("//", "/")
+    app = Dash(
+        __name__,
+        title="JLOE",
+        update_title=None,
+        index_string=_INDEX,
+        assets_folder=str(ASSETS),
+        url_base_pathname=base,
+        suppress_callback_exceptions=True,
+        background_callback_manager=running.SpawningManager(site),
+        enable_mcp=False,
+        shared_storage=None,
+    )
+    app.layout = frame()
+    navigation.register(app, site)
+    running.register(app, site)
+    app.server.register_blueprint(_routes(site), url_prefix=base.rstrip("/"))
+    (access or Access()).guard(app.server, app.csp_hashes())
+    return app
+
+
+def _routes(site: Site) -> Blueprint:
+    routes = Blueprint("jloe", __name__)
+
+    @routes.post("/upload/<token>")
+    def upload(token: str) -> Response:
+        site.uploads.receive(token, request.args.get("name", ""), request.stream, request.content_length or 0)
+        return Response(status=204)
+
+    @routes.errorhandler(JloeError)
+    def explain(error: JloeError) -> Response:
+        return Response(str(error), 422, mimetype="text/plain")
+
+    export_routes.register(routes, site)
+    return routes

@@ -1,0 +1,1 @@
+"""What buttons do: everything that changes the library, or takes long."""
