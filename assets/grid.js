@@ -4,13 +4,15 @@ window.jloe = window.jloe || {};
 (function (jloe) {
   const fixed = (digits, style = "decimal") =>
     new Intl.NumberFormat("en", { style, minimumFractionDigits: digits, maximumFractionDigits: digits }).format;
+  const tenths = fixed(1, "percent");
   const FORMS = {
     1: fixed(1),
     2: fixed(2),
     3: fixed(3),
     whole: fixed(0),
     percent: fixed(0, "percent"),
-    share: fixed(1, "percent"),
+    share: (value) => (value > 0.9995 && value < 1 ? "> 99.9%" : tenths(value)),
+    chance: (value) => (value > 0.9995 ? "> 99.9%" : tenths(value)),
     p: (value) => (value < 1e-300 ? "< 1e-300" : value < 0.001 ? value.toExponential(1) : value.toFixed(3)),
   };
   const CELL_CLASSES = { hit: "is-hit", rescued: "is-rescued", "not called": "is-not-called", unmeasured: "is-unmeasured" };

@@ -13,6 +13,8 @@ window.dash_clientside = Object.assign(window.dash_clientside || {}, { jloe: win
   let sent = null; // sent, and not answered yet
   let serial = 0;
   let gesture = { options: "", at: 0 };
+  let dragging = false;
+  let partial = false; // cards out of sight are behind
 
   function fromLocation() {
     const options = Object.fromEntries(new URLSearchParams(location.search));
@@ -43,7 +45,24 @@ window.dash_clientside = Object.assign(window.dash_clientside || {}, { jloe: win
     [sent, waiting] = [{ ...waiting, serial: ++serial }, null];
     document.body.dataset.state = "busy";
     const last = JSON.parse(localStorage.getItem(LAST_DATASET));
-    dash_clientside.set_props("request", { data: { ...address, ...sent, last } });
+    partial = dragging && !sent.rebuild;
+    dash_clientside.set_props("request", { data: { ...address, ...sent, last, only: partial ? cardsInSight() : null } });
+  }
+
+  // During a drag only the cards in sight follow. The others catch up when it ends.
+  function cardsInSight() {
+    const inSight = ({ top, bottom }) => top < innerHeight && bottom >= 0;
+    const cards = [...document.querySelectorAll(".card")].filter((card) => inSight(card.getBoundingClientRect()));
+    return cards.map((card) => card.id.replace(/-card$/, ""));
+  }
+
+  document.addEventListener("pointerdown", (event) => (dragging = Boolean(event.target.closest(".dash-slider-root"))), true);
+  for (const type of ["pointerup", "pointercancel"]) {
+    document.addEventListener(type, () => {
+      dragging = false;
+      if (partial) waiting ||= { steps: [], rebuild: false, history: "replace" };
+      send();
+    }, true);
   }
 
   function record(shown, request) {
@@ -54,7 +73,7 @@ window.dash_clientside = Object.assign(window.dash_clientside || {}, { jloe: win
     if (url === location.pathname + location.search) return;
     if (request.history === "push" && !sameGesture) history.pushState(null, "", url);
     // Safari refuses more than a hundred of these in ten seconds; the last one of a drag is what counts.
-    else if (!waiting) history.replaceState(null, "", url);
+    else if (!waiting && !dragging) history.replaceState(null, "", url);
   }
 
   jloe.pageShown = function (shown) {

@@ -19,7 +19,8 @@ class Plot:
     data: Callable[[], pd.DataFrame]  # made only when it is downloaded
     caption: str
     caveat: str  # "simulated data" and the like, which then stands on the figure and in its data
-    links: Sequence[Children] = ()
+    finding: str = ""  # the outcome in a sentence, which stands out from the caption
+    beside: Children = None  # on the page only, under the caption
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,10 @@ class Rows:
     table: pd.DataFrame
     caption: str
     caveat: str
-    links: Sequence[Children] = ()
+    finding: str = ""
+    beside: Children = None
     titles: Mapping[str, str] = field(default_factory=dict)  # for columns whose usual title won't do
+    hidden: Sequence[str] = ()  # columns that only the download has
     editable: Sequence[str] = ()  # edits go into the option `edits`, by row and column
 
     def data(self) -> pd.DataFrame:

@@ -28,7 +28,8 @@ def register(app: Dash, site: Site) -> None:
         page = page_named(view.address.page)
         # A slider repaints only what it changed. A link or a choice may change the controls too.
         fingerprints = shown["fingerprints"] if shown and not request["rebuild"] else None
-        changed, new_fingerprints = packed(contents(view, page), fingerprints or {})
+        only = None if fingerprints is None else request.get("only")
+        changed, new_fingerprints = packed(contents(view, page, only), fingerprints or {})
         root: Any = no_update
         if fingerprints is None:
             root = orjson.Fragment(as_json(shell(view, page, changed)))

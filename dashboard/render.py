@@ -2,7 +2,7 @@
 
 import logging
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from dash import html
 
 from dashboard.cards import Card, Children, Page, Plot, Rows
 from dashboard.components import grid, sidebar
-from dashboard.components.notices import ABSENT, problem
+from dashboard.components.notices import ABSENT, problem, sentence
 from dashboard.figures.theme import stamped
 from dashboard.view import View
 from jloe_engine.errors import JloeError
@@ -36,8 +36,8 @@ def attempt(make: Callable[[View], Any], view: View) -> Any:
         return JloeError(UNEXPECTED)
 
 
-def contents(view: View, page: Page) -> Contents:
-    """Everything on the page that follows the settings."""
+def contents(view: View, page: Page, only: Collection[str] | None = None) -> Contents:
+    """Everything on the page that follows the settings; of the cards, `only` those named, if any are."""
     said: set[str] = set()
 
     def once(error: JloeError, anyway: bool = False) -> Children:
@@ -52,7 +52,7 @@ def contents(view: View, page: Page) -> Contents:
         "answer": {"children": once(answer) if isinstance(answer, JloeError) else answer},
         "hints": {"children": None if isinstance(hints, JloeError) else hints},
     }
-    for card in page.cards:
+    for card in (card for card in page.cards if only is None or card.name in only):
         made = attempt(card.make, view)
         if isinstance(made, JloeError):
             filled[f"{card.name}-note"] = {"children": once(made, anyway=card.controls is not None)}
@@ -65,7 +65,8 @@ def _card_contents(card: Card, made: Any) -> Contents:
     if not isinstance(made, Plot | Rows):
         return {f"{card.name}-note": {"children": ABSENT if made is None else made}}
     marked = [html.Span(made.caveat, className="caveat")] if made.caveat and isinstance(made, Rows) else []
-    note = {f"{card.name}-note": {"children": html.P([*marked, made.caption, *made.links], className="caption")}}
+    caption = html.P([*marked, made.caption], className="caption")
+    note = {f"{card.name}-note": {"children": [sentence(made.finding) if made.finding else None, caption, made.beside]}}
     if isinstance(made, Rows):
         return note | {f"{card.name}-table": grid.properties(made)}
     figure = stamped(made.figure, made.caveat)

@@ -22,6 +22,8 @@ from jloe_engine.store.workspace import Workspace
 from jloe_engine.studies.quality import PAPER_MINIMUM, screen_quality
 
 Made = TypeVar("Made")
+_POOR_MARK = " †"
+NO_PARTNER = " "  # no dataset can have this name
 _SIMULATED_PARTNERS = {"reference": PANEL, "other": SECOND_LIBRARY}
 
 
@@ -110,7 +112,7 @@ class View:
 
     def partner_name(self, role: str) -> str:
         """The second dataset, as `reference` or `other`. For real screens only the user can know which."""
-        return self.option(role, _SIMULATED_PARTNERS[role] if self.dataset.simulated else "")
+        return self.option(role, _SIMULATED_PARTNERS[role] if self.dataset.simulated else "").strip()
 
     def partner_tissue(self, role: str) -> str:
         groups = self.workspace.open(self.partner_name(role)).kept.groups
@@ -137,9 +139,18 @@ class View:
         quality = self.quality_of(screens)
         return set() if quality is None else set(quality.index[quality["f_measure"].to_numpy() < PAPER_MINIMUM])
 
-    def screen_labels(self, screens: Screens, mark: str = " (low quality)") -> dict[str, str]:
+    def screen_labels(self, screens: Screens) -> dict[str, str]:
         poor = self.poor_screens(screens)
-        return {name: name + mark * (name in poor) for name in screens.names.tolist()}
+        return {name: name + " (low quality)" * (name in poor) for name in screens.names.tolist()}
+
+    def tick_labels(self, screens: Screens) -> dict[str, str]:
+        """Short names for an axis: the tissue that every name ends in says nothing."""
+        ending, poor = f"_{screens.tissues[0]}" * (len(screens.groups) == 1), self.poor_screens(screens)
+        return {name: name.removesuffix(ending) + _POOR_MARK * (name in poor) for name in screens.names.tolist()}
+
+
+def poor_mark_note(labels: Mapping[str, str]) -> str:
+    return f"{_POOR_MARK} marks a screen of low quality." * any(text.endswith(_POOR_MARK) for text in labels.values())
 
 
 def per_view(make: Callable[[View], Made]) -> Callable[[View], Made]:

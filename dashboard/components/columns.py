@@ -8,23 +8,25 @@ from typing import Literal
 class Column:
     title: str
     explanation: str = ""
-    form: Literal["1", "2", "3", "whole", "percent", "share", "p"] = "1"  # decimals, or a kind of number
+    form: Literal["1", "2", "3", "whole", "percent", "share", "chance", "p"] = "1"  # decimals, or a kind of number
     width: float = 1
 
 
 _COLUMNS = {
     "gene": Column("Gene", width=1.2),
-    "screen": Column("Screen", width=2.2),
+    "screen": Column("Screen", width=2.6),
     "tissue": Column("Tissue", width=2.6),
     "verdict": Column(
         "Verdict", "A hit needs no help. A rescued gene is called with the other screens' evidence.", width=1.3
     ),
-    "bf": Column("BF", "Log2 Bayes factor: this screen's own evidence that the gene is essential."),
-    "derived_score": Column("Derived score", "Non-essentials lie at -10 and essentials at 30. It is no Bayes factor."),
-    "cutoff": Column("Cutoff", "The lowest score that would be called at this rank."),
-    "prior": Column("Prior", "Log2 odds before this screen's own evidence.", "2"),
+    "bf": Column("BF", "Log2 Bayes factor: this screen's own evidence that the gene is essential.", "2", 0.85),
+    "derived_score": Column(
+        "Derived score", "Non-essentials lie at -10 and essentials at 30. It is no Bayes factor.", "2"
+    ),
+    "cutoff": Column("Cutoff", "The lowest score that would be called at this rank.", "2"),
+    "prior": Column("Prior", "Log2 odds before this screen's own evidence.", "2", 0.85),
     "log_odds": Column("Log odds", "Score plus prior, averaged over all panels. It never decides the call."),
-    "probability": Column("Probability", "The probability that the log odds stand for.", "share", 1.15),
+    "probability": Column("Probability", "The probability that the log odds stand for.", "chance", 1.15),
     "call_frequency": Column(
         "Call frequency", "The share of panels in which the gene is called. This decides.", "share", 1.1
     ),
@@ -49,11 +51,11 @@ _COLUMNS = {
     "cumulative_fdr": Column("Cumulative FDR", "The FDR of this bin and all higher ones together.", "share"),
     "initial_sd": Column("Initial SD", "Standard deviation over 100 seeded panels."),
     "subsequent_sd": Column("Subsequent SD", "Standard deviation over 100 seeded panels."),
-    "at_least": Column("Hit in at least"),
-    "model_recall": Column("Recall, model", "The best case, in which screens miss genes independently.", "share"),
-    "model_fdr": Column("FDR, model", "The best case, in which false hits recur only by chance.", "share"),
-    "data_recall": Column("Recall, data", "Blank where the tissue has under twice this many screens.", "share"),
-    "data_fdr": Column("FDR, data", "Blank where the tissue has under twice this many screens.", "share"),
+    "model_recall": Column("Recall, model"),
+    "model_fdr": Column("FDR, model"),
+    "data_recall": Column("Recall, data"),
+    "data_fdr": Column("FDR, data"),
+    "false_calls": Column("False calls", width=1.7),
     "method": Column("Way of calling", width=2.4),
     "calls_p": Column("p, calls", "Against JLOE: t-test with the Bonferroni correction.", "p"),
     "false_calls_p": Column("p, false calls", "Against JLOE: t-test with the Bonferroni correction.", "p"),
@@ -89,7 +91,9 @@ _COLUMNS = {
     "precision": Column("Precision", "Of the reference genes found, the share that are essentials.", "3"),
     "recall": Column("Recall", "The share of the reference essentials found.", "3"),
     "median_essential": Column("Median essential", "The median score of the reference essentials."),
-    "median_non_essential": Column("Median non-essential", "The median score of the reference non-essentials."),
+    "median_non_essential": Column(
+        "Median non-essential", "The median score of the reference non-essentials.", width=1.3
+    ),
     "group": Column("Tissue or group (click to edit)", "Screens in one group lend each other evidence.", width=2.2),
     "use": Column("Use", "Untick to leave the screen out of every analysis."),
     "sample": Column("Column", width=2),

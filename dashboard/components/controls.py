@@ -9,7 +9,7 @@ from dash import dcc, html
 
 from dashboard.cards import Children
 from dashboard.components.notices import hint
-from dashboard.view import View
+from dashboard.view import NO_PARTNER, View
 from jloe_engine.errors import JloeError, SettingsError, counted
 from jloe_engine.screens import ALL, Screens
 from jloe_engine.settings import DEFAULTS, SPECS
@@ -62,7 +62,7 @@ def _usual(name: str) -> str:
     return "" if DEFAULTS[name] is None else str(SPECS[name].shown(DEFAULTS[name]))
 
 
-def setting(view: View, name: str, placeholder: str = "auto", *, explained: bool = True) -> html.Div:
+def setting(view: View, name: str, *, explained: bool = True) -> html.Div:
     spec = SPECS[name]
     explanation = spec.explanation * explained
     if spec.choices:
@@ -70,7 +70,8 @@ def setting(view: View, name: str, placeholder: str = "auto", *, explained: bool
         choices = {choice: titles.get(choice, choice) for choice in spec.choices}
         return dropdown(view, name, spec.label, choices, DEFAULTS[name], explanation)
     label = spec.label + " (%)" * spec.percent
-    return field(view, name, label, _usual(name), _usual(name) or placeholder, explanation, "short")
+    control = field(view, name, label, _usual(name), _usual(name) or "auto", explanation, "short")
+    return control if explained else html.Div(control, title=spec.explanation)
 
 
 def slider(view: View, name: str, low: float, high: float, step: float, label: str = "", about: str = "") -> html.Div:
@@ -150,11 +151,12 @@ def tissue_choices(dataset: Screens) -> dict[str, str]:
 
 def partner(view: View, role: str, label: str, none: str = "") -> list[Children]:
     """A second dataset and its tissue. `none` labels the choice of going without."""
-    names = {"": none} if none else {}
+    names = {NO_PARTNER: none} if none else {}
     names |= {name: name for name in view.workspace.names(simulated=view.dataset.simulated)}
-    menus = [dropdown(view, role, label, names, "" if none else view.partner_name(role))]
+    if view.option(role) == NO_PARTNER and not none:
+        names[NO_PARTNER] = "Choose…"
+    menus = [dropdown(view, role, label, names, view.partner_name(role) or NO_PARTNER * bool(none))]
     with suppress(JloeError):
-        if view.option(role) or not none:
-            tissues = tissue_choices(view.workspace.open(view.partner_name(role)))
-            menus.append(dropdown(view, f"{role}_tissue", "Its tissue", tissues, view.partner_tissue(role)))
+        tissues = tissue_choices(view.workspace.open(view.partner_name(role)))
+        menus.append(dropdown(view, f"{role}_tissue", "Its tissue", tissues, view.partner_tissue(role)))
     return menus

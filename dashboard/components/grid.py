@@ -27,17 +27,20 @@ _OPTIONS = {
 }
 
 
-def searchable(name: str, filled: dict[str, Any]) -> list[Children]:
-    search = dcc.Input(id=f"{name}-search", type="search", placeholder="Search this table", value="")
+def search_box(name: str) -> html.Div:
+    box = dcc.Input(id=f"{name}-search", type="search", placeholder="Search this table", value="")
+    return html.Div(box, className="search", **data(search=name))
+
+
+def table(name: str, filled: dict[str, Any]) -> Children:
     empty: dict[str, Any] = {"rowData": [], "columnDefs": []}
-    table = dash_ag_grid.AgGrid(id=name, dashGridOptions=_OPTIONS, **(empty | filled))
-    return [html.Div(search, className="search", **data(search=name)), table]
+    return dash_ag_grid.AgGrid(id=name, dashGridOptions=_OPTIONS, **(empty | filled))
 
 
 def properties(rows: Rows) -> dict[str, Any]:
-    table = flat(rows.table)
+    shown = flat(rows.table.drop(columns=list(rows.hidden), errors="ignore"))
     cells, definitions = [], []
-    for place, (key, values) in enumerate(table.items()):
+    for place, (key, values) in enumerate(shown.items()):
         name, kind = str(key), values.dtype.kind
         column = column_named(name)
         # Five decimals are more than is shown, and a third of the text to send.
@@ -49,7 +52,7 @@ def properties(rows: Rows) -> dict[str, Any]:
             "wrapHeaderText": True,
             "cellDataType": "boolean" if name in rows.editable and kind == "b" else False,
             "flex": column.width,
-            "minWidth": 84 * min(column.width, 2),
+            "minWidth": 72 * min(column.width, 1.8),
         }
         if name in rows.editable:
             definition |= {"editable": True, "cellClass": "editable", "context": name}
@@ -65,8 +68,8 @@ def properties(rows: Rows) -> dict[str, Any]:
         else:
             definition |= {"tooltipField": str(place), "cellClass": {"function": "jloeCellClass(params)"}}
         definitions.append(definition)
-    height = HEADER_PIXELS + ROW_PIXELS * min(max(len(table), 2), MOST_ROWS_SHOWN)
-    style = "short" * (len(table) <= MOST_ROWS_SHOWN)
+    height = HEADER_PIXELS + ROW_PIXELS * min(max(len(shown), 2), MOST_ROWS_SHOWN)
+    style = "short" * (len(shown) <= MOST_ROWS_SHOWN)
     return {
         "rowData": list(zip(*cells, strict=True)),
         "columnDefs": definitions,

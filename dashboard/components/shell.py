@@ -71,7 +71,8 @@ def _controls(view: View, make: Callable[[View], list[Children]] | None) -> html
 
 
 def _card(view: View, page: Page, card: Card, filled: Filled) -> html.Section:
-    path, tools = f"{page.name}/{card.name}", []
+    path = f"{page.name}/{card.name}"
+    tools: list[Children] = []
     parts = [_controls(view, card.controls), html.Div(id=f"{card.name}-note", **filled[f"{card.name}-note"])]
     if card.kind == "figure":
         tools = [download(kind.upper(), f"{path}.{kind}", "Download this figure") for kind in ("svg", "png", "pdf")]
@@ -86,6 +87,7 @@ def _card(view: View, page: Page, card: Card, filled: Filled) -> html.Section:
         if card.kind == "genes":
             tools.append(download("Gene list", f"{path}.txt", "Download the genes, one a line"))
             tools.append(html.Button("Copy genes", className="quiet", title="Copy the genes shown", **data(copy=table)))
-        parts.append(html.Div(grid.searchable(table, filled.get(table, {})), className="body"))
+        tools.insert(0, grid.search_box(table))
+        parts.append(html.Div(grid.table(table, filled.get(table, {})), className="body"))
     heading = html.Header([html.H2(card.title), html.Div(tools, className="tools")])
     return html.Section([heading, *parts], id=f"{card.name}-card", className=f"card {card.kind}" + " wide" * card.wide)

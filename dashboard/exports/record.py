@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from dashboard.address import FORM
-from dashboard.pages import mine, pairs
+from dashboard.pages import compare, mine, pairs
 from dashboard.pages.enrichment import gene_sets
 from dashboard.view import Site, View
 from jloe_engine.errors import JloeError, SettingsError
@@ -14,15 +14,17 @@ from jloe_engine.settings import SPECS
 
 def methods_of(view: View) -> str:
     """It tells of the analyses that the data allow, and of those that the user set up."""
-    against = pair = None
+    against = pair = concordance = None
     enriched_in = ""
     with suppress(JloeError):
         against = mine.against(view) if mine.PAGE.in_bundle(view) else None
     with suppress(JloeError):
         pair = pairs.pair(view)
     with suppress(JloeError):
+        concordance = compare.compared(view) if len(compare.compared(view).shared_genes) else None
+    with suppress(JloeError):
         enriched_in = gene_sets(view).title
-    return methods_text(view.analysis, against, pair, enriched_in, across=view.analysis)
+    return methods_text(view.analysis, against, pair, enriched_in, across=view.analysis, concordance=concordance)
 
 
 def record_of(view: View) -> Record:

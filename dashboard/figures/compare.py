@@ -95,4 +95,4 @@ def pair_scatter(pair: Pair) -> Figure:
         traces.append(marks.points(wild_type[rows], knockout[rows], colour, title, hover, size, **click))
     x, y = (axis(f"Mean {unit} in the {arm}", fixedrange=False) for arm in ("wild type", "knockout"))
     lines = [rule("x", CLEARLY_DISPENSABLE), rule("x", hits.threshold), rule("y", hits.threshold)]
-    return figure(traces, x, y, 440, shapes=lines, legend={"itemsizing": "constant"}, margin={"t": 64})
+    return figure(traces, x, y, 440, shapes=lines, legend={"itemsizing": "constant"}, margin={"t": 44})

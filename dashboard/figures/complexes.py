@@ -9,9 +9,9 @@ import pandas as pd
 from dashboard.figures import marks
 from dashboard.figures.theme import (
     BLUE,
-    INK,
     ORANGE,
     VERDICT_COLOURS,
+    WHITE,
     Figure,
     Trace,
     axis,
@@ -67,7 +67,7 @@ def call_heatmaps(
     for verdict in reversed(VERDICTS):
         key = marks.verdict_marker(verdict) | {"symbol": "square"}
         traces.append(marks.points([np.nan], [np.nan], key["color"], verdict.capitalize(), size=11, marker=key))
-    stroke = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "line": {"color": INK, "width": 1}}
+    stroke = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "line": {"color": WHITE, "width": 4}}
     height = max(ROW_PIXELS * len(subunits), min(22 * len(subunits), 260))
     return figure(
         traces,
@@ -93,5 +93,7 @@ def misses_by_quality(table: pd.DataFrame) -> Figure:
         for column, (name, colour, symbol) in looks.items()
         if column in table
     ]
-    y = axis("Subunits missed", rangemode="tozero", **({"dtick": 1} if table["missed"].max() < 8 else {}))
-    return figure(traces, axis("Screen quality (F-measure)"), y, 400, shapes=[rule("x", PAPER_MINIMUM)])
+    most = max(int(table["missed"].max()), 3)
+    y = axis("Subunits missed", range=[-0.05 * most, 1.08 * most], **({"dtick": 1} if most < 8 else {}))
+    lines = [rule("x", PAPER_MINIMUM)] * bool(table["f_measure"].min() < PAPER_MINIMUM < table["f_measure"].max())
+    return figure(traces, axis("Screen quality (F-measure)"), y, 400, shapes=lines, showlegend=True)

@@ -1,5 +1,7 @@
 """The quality of screens, and of the steps from read counts to Bayes factors."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -39,16 +41,29 @@ def _screens(table: pd.DataFrame, x: np.ndarray, y: str, minimum: float) -> list
     ]
 
 
+def _share_axis(title: str, lowest: float) -> dict[str, Any]:
+    """Up to 1, so that small differences look small."""
+    span = max(1 - lowest, 0.1)
+    return axis(title, range=[1 - 1.1 * span, 1 + 0.05 * span])
+
+
 def ranked_quality(table: pd.DataFrame, minimum: float) -> Figure:
     ranked = table.sort_values("f_measure", ascending=False)
     traces = _screens(ranked, np.arange(1, len(table) + 1), "f_measure", minimum)
     x = axis("Screens, best first", **({"dtick": 1} if len(table) < 12 else {}))
-    return figure(traces, x, axis("F-measure"), shapes=[rule("y", minimum)], showlegend=True)
+    return figure(
+        traces,
+        x,
+        _share_axis("F-measure", min(table["f_measure"].min(), minimum)),
+        shapes=[rule("y", minimum)],
+        showlegend=True,
+    )
 
 
 def precision_and_recall(table: pd.DataFrame, minimum: float) -> Figure:
     traces = _screens(table, table["recall"].to_numpy(), "precision", minimum)
-    return figure(traces, axis("Recall of reference essentials"), axis("Precision"), showlegend=True)
+    x = _share_axis("Recall of reference essentials", table["recall"].min())
+    return figure(traces, x, _share_axis("Precision", table["precision"].min()), showlegend=True)
 
 
 def replicate_agreement(correlations: pd.DataFrame) -> Figure:

@@ -26,6 +26,8 @@ from dashboard.figures.theme import (
     texts,
 )
 from jloe_engine.method.rescue import VERDICTS
+from jloe_engine.studies.call_tables import score_column
+from jloe_engine.studies.gene import GeneStory
 from jloe_engine.studies.thresholds import SIGNIFICANT, ThresholdComparison
 
 MOST_NAMED_SCREENS = 30
@@ -48,11 +50,10 @@ def calls_by_method(comparison: ThresholdComparison, column: str, title: str) ->
     return figure(traces, methods | {"tickangle": 0}, axis(title, rangemode="tozero"), annotations=tests)
 
 
-def ranked_scores(
-    table: pd.DataFrame, score: str, unit: str, threshold: float, names: Mapping[str, str], own: str = ""
-) -> Figure:
+def ranked_scores(story: GeneStory, names: Mapping[str, str], own: str = "") -> Figure:
     """One gene's screens by falling score, against the cutoff that each must reach. `own` is pointed out."""
-    measured = table[table[score].notna()]
+    rescue, score = story.rescue, score_column(story.rescue)
+    measured = story.table[story.table[score].notna()]
     ranks, labels = np.arange(len(measured)), [names[name] for name in measured.index]
     named = len(labels) <= MOST_NAMED_SCREENS
     places, size = ranks + (not named), 9 if named else 6 if len(labels) < 200 else 4
@@ -70,8 +71,16 @@ def ranked_scores(
     bottom = max(44, round(0.85 * room_for(labels)) * named)
     rows, ring = measured.index == own, {"symbol": "circle-open", "line": {"width": 2}}
     traces.append(marks.points(places[rows], measured[score].to_numpy()[rows], VERMILION, own, size=17, marker=ring))
-    y = axis(unit[0].upper() + unit[1:])
-    return figure(traces, x, y, 290 + bottom, margin={"b": bottom}, shapes=[rule("y", threshold)], showlegend=True)
+    y = axis(f"{rescue.screens.genes[0]}: {rescue.screens.kind.unit}")
+    return figure(
+        traces,
+        x,
+        y,
+        290 + bottom,
+        margin={"b": bottom},
+        shapes=[rule("y", rescue.hits.threshold)],
+        legend={"itemsizing": "constant"},
+    )
 
 
 def score_against_support(table: pd.DataFrame, score: str, unit: str, threshold: float) -> Figure:

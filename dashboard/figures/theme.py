@@ -62,13 +62,13 @@ def short(label: str, most: int = LONGEST_LABEL) -> str:
 
 def tissue_title(name: str) -> str:
     """CCLE's capitals in ordinary writing. A user's own names stay as they are."""
-    return name.removesuffix("_TISSUE").replace("_", " ").capitalize() if name in TISSUE_SIZES else name
+    return name.replace("LYMPHOID_TISSUE", "LYMPHOID").replace("_", " ").capitalize() if name in TISSUE_SIZES else name
 
 
 def room_for(labels: Sequence[str]) -> int:
     """The margin that tick labels need. Plotly's automargin would find it by drawing everything twice."""
     widths = (sum(1.15 if letter.isupper() else 0.85 for letter in short(label)) for label in labels)
-    return round(CHARACTER_PIXELS * max(widths, default=0)) + 14
+    return round(CHARACTER_PIXELS * max(widths, default=0)) + 16
 
 
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
@@ -79,7 +79,7 @@ def labelled(labels: Sequence[str], *, down: bool = False, **more: Any) -> dict[
     """An axis with a label at 0, 1, 2... Plotly would take a category named 921 for a number."""
     span = [-0.5, len(labels) - 0.5]
     ticks = {"tickvals": list(range(len(labels))), "ticktext": texts(map(short, labels))}
-    return {**ticks, "range": span[::-1] if down else span, "ticks": "", **more}
+    return {**ticks, "range": span[::-1] if down else span, "ticks": "", "ticklabelstandoff": 3, **more}
 
 
 def figure(traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], height: int = 300, **layout: Any) -> Figure:

@@ -13,7 +13,7 @@ _LINES = {"all": "All screens of each", "shared": "Only lines that both have"}
 
 
 @per_view
-def _concordance(view: View) -> Concordance:
+def compared(view: View) -> Concordance:
     return view.analysis.concordance(view.partner("other"), view.choice("lines", _LINES) == "shared")
 
 
@@ -24,23 +24,30 @@ def _names(view: View) -> tuple[str, str]:
 
 
 def _answer(view: View) -> Children:
-    concordance = _concordance(view)
+    concordance = compared(view)
     table, sides = concordance.table, (concordance.first.screens, concordance.second.screens)
     both, before = table["in_both"], table["jaccard"].fillna(0)
-    text = f"The two agree on {counted(both[ALWAYS], 'always-essential gene')}, a Jaccard index (shared over all) of {before[ALWAYS]:.2f}."
+    text = (
+        f"The two agree on {counted(both[ALWAYS], 'always-essential gene')}, a Jaccard index (shared over all) of "
+        f"{before[ALWAYS]:.2f}."
+    )
     if TOGETHER in table.index:
-        text += f" With the false negatives that JLOE recovers, they agree on {both[TOGETHER]:,}, an index of {before[TOGETHER]:.2f}."
+        text += (
+            f" With the false negatives that JLOE recovers, they agree on {both[TOGETHER]:,}, an index of "
+            f"{before[TOGETHER]:.2f}."
+        )
     else:
         text += " JLOE needs scores on both sides, so there are no false negatives to add."
     scope = (
-        f"{len(sides[0].names)} screens against {len(sides[1].names)}, over the {len(concordance.shared_genes):,} genes that both "
+        f"{len(sides[0].names)} screens against {len(sides[1].names)}, over the {len(concordance.shared_genes):,} "
+        "genes that both "
         "measured. Always-essentials are hits in a whole panel; false negatives become so after JLOE."
     )
     return [sentence(text), hint(scope)]
 
 
 def _overlap(view: View) -> Plot:
-    concordance = _concordance(view)
+    concordance = compared(view)
     figure = figures.overlaps(concordance.table, *_names(view))
     return Plot(
         figure, lambda: concordance.table, "Genes of each class that one side has, or both.", concordance.caveat
@@ -48,7 +55,7 @@ def _overlap(view: View) -> Plot:
 
 
 def _cross_scores(view: View) -> Plot:
-    concordance = _concordance(view)
+    concordance = compared(view)
     sides = {"first": concordance.first.screens, "second": concordance.second.screens}
     if all(screens.kind is BINARY for screens in sides.values()):
         raise AnalysisError("Binary calls don't say how near a miss was. This needs the scores of at least one side.")
@@ -61,7 +68,7 @@ def _cross_scores(view: View) -> Plot:
 
 
 def _genes(view: View) -> Rows:
-    concordance = _concordance(view)
+    concordance = compared(view)
     titles = {
         f"{side}_{column}": f"{title} in {name}"
         for side, name in zip(("first", "second"), _names(view), strict=True)

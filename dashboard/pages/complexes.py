@@ -8,16 +8,15 @@ from dashboard.cards import Card, Children, Page, Plot, Rows
 from dashboard.components import controls
 from dashboard.components.notices import hint, sentence
 from dashboard.figures import complexes as figures
-from dashboard.view import View, per_view
+from dashboard.view import View, per_view, poor_mark_note
 from jloe_engine.analysis import Analysis
 from jloe_engine.errors import AnalysisError, counted, listing
 from jloe_engine.files.lists import split_symbols
 from jloe_engine.published import COMPLEXES
-from jloe_engine.screens import Screens, match_genes
+from jloe_engine.screens import match_genes
 from jloe_engine.studies.complexes import ComplexCalls, complex_calls, rank_complexes
 
 PASTED = "pasted genes"
-_POOR_MARK = " †"
 _CHOICES = {"": "Proteasome, COP9 and MCM"} | {name: name for name in COMPLEXES} | {PASTED: "Pasted genes"}
 
 
@@ -48,7 +47,10 @@ def _calls(view: View) -> ComplexCalls:
 def _answer(view: View) -> Children:
     calls = _calls(view)
     missed, left = calls.misses.sum().tolist()
-    text = f"Subunits of an essential complex should be hits together, so a hole is likely a miss. Here there {'is' if missed == 1 else 'are'} {counted(missed, 'hole')}"
+    text = (
+        "Subunits of an essential complex should be hits together, so a hole is likely a miss. These have "
+        f"{counted(missed, 'hole')}"
+    )
     if view.analysis.rescue_if_possible is None:
         text += f". JLOE can't fill them from {view.dataset.kind.title}."
     else:
@@ -61,13 +63,6 @@ def _answer(view: View) -> Children:
     return [sentence(text), hint(" ".join(remarks)) if any(remarks) else None]
 
 
-def _labels(view: View, screens: Screens) -> list[str]:
-    """The tissue that every name ends in says nothing."""
-    ending = f"_{screens.tissues[0]}" if len(screens.groups) == 1 else ""
-    poor = view.poor_screens(screens)
-    return [name.removesuffix(ending) + _POOR_MARK * (name in poor) for name in screens.names.tolist()]
-
-
 def _dividers(view: View) -> list[int]:
     sizes = [len(subunits) for subunits in _chosen(view).values()]
     return [sum(sizes[:index]) for index in range(1, len(sizes))]
@@ -75,12 +70,13 @@ def _dividers(view: View) -> list[int]:
 
 def _heatmaps(view: View) -> Plot:
     calls, hits = _calls(view), view.analysis.scaled
-    screens = _labels(view, view.analysis.screens)
+    labels = view.tick_labels(view.analysis.screens)
+    screens = list(labels.values())
     panels = {f"Before JLOE: {hits.definition}": (screens, calls.before), "After JLOE": (screens, calls.verdicts)}
     if view.analysis.rescue_if_possible is None:
         panels = {f"Hits: {hits.definition}": (screens, calls.before)}
     caption = "A row for each subunit and a column for each screen. Click a cell to see why."
-    caption += " † marks a screen of low quality." * any(name.endswith(_POOR_MARK) for name in screens)
+    caption += poor_mark_note(labels)
     return Plot(
         figures.call_heatmaps(calls.subunits, panels, _dividers(view)), calls.table, caption, hits.screens.caveat
     )
@@ -91,7 +87,7 @@ def _misses(view: View) -> Plot:
     table.insert(0, "f_measure", view.analysis.quality["f_measure"])
     if view.analysis.rescue_if_possible is None:
         table = table.drop(columns="missed_after_jloe")
-    caption = "A point for each screen. Poorer screens tend to miss more; the paper keeps those right of the line."
+    caption = "A point for each screen. Poorer screens tend to miss more."
     return Plot(figures.misses_by_quality(table), lambda: table, caption, view.analysis.scaled.screens.caveat)
 
 
@@ -103,7 +99,7 @@ def _side_by_side(view: View) -> Plot:
         raise AnalysisError("The list names one gene twice, under two symbols. Remove one of them.")
     titles = [f"{letter}: {side.dataset.name}" for letter, side in zip("AB", sides, strict=True)]
     panels = {
-        title: (_labels(view, side.screens), found.verdicts)
+        title: (list(view.tick_labels(side.screens).values()), found.verdicts)
         for title, side, found in zip(titles, sides, calls, strict=True)
     }
 

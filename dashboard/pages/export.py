@@ -38,9 +38,9 @@ def _settings(view: View) -> Children:
     loading = drop_zone("Load settings", style="button", then="load-settings")
     return [
         html.P(
-            "The settings file gives the same numbers again, here or with jloe run --settings. For a colleague on this "
-            "server, the address of any page is enough."
+            ["The settings file gives the same numbers again, here or with ", html.Code("jloe run --settings"), "."]
         ),
+        html.P("For a colleague on this server, the address of any page is enough."),
         html.Div([saving, loading], className="row"),
     ]
 

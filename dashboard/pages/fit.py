@@ -3,9 +3,10 @@
 import pandas as pd
 
 from dashboard.address import MODEL
-from dashboard.cards import Card, Children, Page, Plot, Rows
+from dashboard.cards import Card, Children, Page, Plot
 from dashboard.components import controls
-from dashboard.components.notices import caution, numbers, sentence
+from dashboard.components.columns import column_named
+from dashboard.components.notices import caution, numbers, sentence, small_table
 from dashboard.figures import fit as figures
 from dashboard.view import View
 from jloe_engine.errors import AnalysisError, JloeError, counted
@@ -20,16 +21,16 @@ _MODEL_SPECS = (
 def _answer(view: View) -> Children:
     fit, hits = view.analysis.fit, view.analysis.hits
 
-    def tile(name: str, label: str, form: str, remark: str = "") -> tuple[str, str, str]:
+    def tile(name: str, label: str, form: str) -> tuple[str, str, str]:
         best, low, high = fit.estimates[name]
-        return f"{best:{form}}", label, f"good fits: {low:{form}} to {high:{form}}{remark}"
+        return f"{best:{form}}", label, f"good fits: {low:{form}} to {high:{form}}"
 
     miss_rate = fit.estimates["miss_rate"][0]
-    finding = f"misses about {miss_rate:.0%} of" if miss_rate > 0 else "makes at least as many hits as there are in"
+    finding = f"misses about {miss_rate:.0%} of the" if miss_rate > 0 else "makes at least as many hits as there are"
     edge = "Good fits touch the edge of the grid, so a better model may lie beyond it. Widen the grid below."
     return [
         sentence(
-            f"One screen {finding} this cell type's essential genes. It finds {hits.mean:,.0f} hits, and the way that "
+            f"One screen {finding} essential genes. It finds {hits.mean:,.0f} hits, and the way that "
             f"hits pile up over {counted(len(fit.observed), 'screen')} points to {fit.essentials:,} essential genes."
         ),
         numbers(
@@ -92,7 +93,7 @@ def _errors(view: View) -> Plot:
 
 def _grid_controls(view: View) -> list[Children]:
     names = [f"{side}_{end}" for side in ("fdr", "essentials") for end in ("from", "to", "step")]
-    return [controls.setting(view, name, explained=False) for name in [*names, "fit_depth"]]
+    return [controls.setting(view, name, explained=False) for name in [*names[:3], "fit_depth", *names[3:]]]
 
 
 def _model_controls(view: View) -> list[Children]:
@@ -104,13 +105,24 @@ def _model_controls(view: View) -> list[Children]:
 
 def _planner(view: View) -> Plot:
     plan = view.analysis.plan
-    caption = f"{plan.advice} Solid lines are what the data show; dashed lines are your targets."
-    return Plot(figures.planner_curves(plan), lambda: plan.table, caption, view.dataset.caveat)
-
-
-def _rules(view: View) -> Rows:
-    caption = "The model lets false hits recur only by chance, so it is far too hopeful. The advice takes the worse of the two."
-    return Rows(view.analysis.plan.table, caption, view.dataset.caveat)
+    caption = (
+        "The model lets false hits recur only by chance, so it is far too hopeful, and the advice takes the worse of "
+        "the model and the data. Solid lines are the data; dashed lines are your targets."
+    )
+    rules = {"Recommended": plan.recommended, "Model's best case": plan.best_case}
+    rows = [
+        [
+            title,
+            "a hit in at least {} of {}".format(*rule),
+            *("too few screens" if x != x else f"{x:.1%}" for x in plan.of(rule)),
+        ]
+        for title, rule in rules.items()
+        if rule
+    ]
+    table = (
+        small_table(["", "Rule", *(column_named(name).title for name in plan.table.columns)], rows) if rows else None
+    )
+    return Plot(figures.planner_curves(plan), lambda: plan.table, caption, view.dataset.caveat, plan.advice, table)
 
 
 PAGE = Page(
@@ -131,6 +143,5 @@ PAGE = Page(
                 controls.setting(view, name, explained=False) for name in ("target_recall", "target_fdr")
             ],
         ),
-        Card("rules", "Every rule: a hit in at least a of b screens", "table", _rules, wide=True),
     ],
 )

@@ -8,11 +8,10 @@ from dashboard.components import controls
 from dashboard.components.notices import hint, sentence
 from dashboard.figures.rescue import ranked_scores
 from dashboard.pages import mine
-from dashboard.view import View, per_view
+from dashboard.view import View, per_view, poor_mark_note
 from jloe_engine.analysis import Analysis
 from jloe_engine.errors import JloeError, counted
 from jloe_engine.screens import ALL
-from jloe_engine.studies.call_tables import score_column
 from jloe_engine.studies.gene import GeneStory, find_gene, plain_story, search_genes, story_against, story_of
 
 SEARCH = controls.control_id("gene", "choice")
@@ -47,12 +46,11 @@ def _answer(view: View) -> Children:
 
 
 def _ranked(view: View, analysis: Analysis, story: GeneStory, caption: str) -> Plot:
-    rescue, names = story.rescue, view.screen_labels(analysis.screens, " †")
-    if len(analysis.screens.groups) == 1:
-        names = {name: label.replace(f"_{analysis.screens.tissues[0]}", "") for name, label in names.items()}
-    figure = ranked_scores(story.table, score_column(rescue), rescue.screens.kind.unit, rescue.hits.threshold, names)
-    marked = " † marks a screen of low quality." * any(label.endswith("†") for label in names.values())
-    return Plot(figure, lambda: story.table, f"{rescue.screens.genes[0]}: {caption}{marked}", rescue.caveat)
+    rescue, names = story.rescue, view.tick_labels(analysis.screens)
+    figure = ranked_scores(story, names)
+    return Plot(
+        figure, lambda: story.table, f"{rescue.screens.genes[0]}: {caption}{poor_mark_note(names)}", rescue.caveat
+    )
 
 
 def _here(view: View) -> Plot:
@@ -75,8 +73,8 @@ def _screens(view: View) -> Rows:
         table = plain_story(view.analysis.hits, find_gene(view.dataset, _gene(view)))[1]
         return Rows(table, f"{_gene(view)} in each screen.", view.dataset.caveat)
     story = _story(view)
-    table = story.table.drop(columns=["prior", "probability", "caution"], errors="ignore")
-    return Rows(table, f"{story.rescue.screens.genes[0]} in each screen.", story.rescue.caveat)
+    caption = f"{story.rescue.screens.genes[0]} in each screen."
+    return Rows(story.table, caption, story.rescue.caveat, hidden=["prior", "probability", "caution"])
 
 
 def _against_reference(view: View) -> Plot | None:
@@ -89,10 +87,8 @@ def _against_reference(view: View) -> Plot | None:
         return None
     story = story_against(result, find_gene(result.screens, _gene(view)), screen := mine.shown_screen(view))
     rescue = story.rescue
-    names = {name: name for name in story.table.index}
-    figure = ranked_scores(
-        story.table, score_column(rescue), rescue.screens.kind.unit, rescue.hits.threshold, names, screen
-    )
+    names = {name: name for name in story.table.index} | view.tick_labels(result.reference.screens)
+    figure = ranked_scores(story, names, screen)
     caption = (
         f"In {screen}, {rescue.screens.genes[0]} is: {story.table['verdict'][screen]}. {story.table['reason'][screen]}"
     )

@@ -84,8 +84,8 @@ def _verdicts(view: View) -> Rows:
     result, shown = against(view), view.choice("show", _SHOWN)
     everything = np.ones_like(result.called)
     cells = {"borderline": result.borderline, "rescued": result.rescued, "called": result.called}.get(shown, everything)
-    table = _in_screen(view, cells)
-    return Rows(table, f"{_SHOWN[shown]} of {shown_screen(view)}, by falling score.", result.caveat)
+    caption = f"{_SHOWN[shown]} of {shown_screen(view)}, by falling score. The call frequency decides the verdict."
+    return Rows(_in_screen(view, cells), caption, result.caveat, hidden=["screen"])
 
 
 def _support(view: View) -> Plot:

@@ -10,7 +10,7 @@ from dashboard.figures.compare import pair_scatter
 from dashboard.view import View, per_view
 from jloe_engine.errors import AnalysisError, counted
 from jloe_engine.simulate.panels import PAIR
-from jloe_engine.studies.pairs import CLEARLY_DISPENSABLE, Pair
+from jloe_engine.studies.pairs import CANDIDATE, CLASSES, CLEARLY_DISPENSABLE, Pair
 
 # A group that is called one of these is taken for that arm until the user says otherwise.
 _ARMS = {
@@ -23,6 +23,7 @@ _MEANINGS = (
     f"under {CLEARLY_DISPENSABLE:g} in every wild-type screen",
     "too close to tell",
 )
+_SHOWN = {name.split()[0]: name for name in (CLASSES[CANDIDATE], *CLASSES)} | {"all": "every hit"}
 
 
 def _usual(view: View, arm: str) -> list[str]:
@@ -39,13 +40,15 @@ def pair(view: View) -> Pair:
     wild_type, knockout = _arms(view)
     if not (wild_type and knockout):
         raise AnalysisError("Label at least one wild-type screen and one knockout screen.")
-    return view.analysis.pair(wild_type, knockout, view.partner("reference") if view.option("reference") else None)
+    return view.analysis.pair(
+        wild_type, knockout, view.partner("reference") if view.partner_name("reference") else None
+    )
 
 
 def _answer(view: View) -> Children:
     result = pair(view)
     counts, candidates = result.counts, len(result.candidates)
-    alone = len(result.wild_type.screens.names) == 1 and not view.option("reference")
+    alone = not view.partner_name("reference")
     return [
         sentence(
             f"Of {counted(sum(counts.values()), 'hit')} in the knockout, {candidates:,} "
@@ -55,7 +58,7 @@ def _answer(view: View) -> Children:
         numbers(
             *((f"{size:,}", name, meaning) for (name, size), meaning in zip(counts.items(), _MEANINGS, strict=True))
         ),
-        hint("One wild-type screen has nothing to borrow from. Choose a reference to find what it missed.")
+        hint("Choose a reference to find what every wild-type screen missed: it needs evidence from elsewhere.")
         if alone
         else None,
     ]
@@ -63,13 +66,18 @@ def _answer(view: View) -> Children:
 
 def _scatter(view: View) -> Plot:
     result = pair(view)
-    caption = "Candidates lie top left: hits in the knockout, and clearly dispensable in the wild type. Click one for its story."
+    caption = (
+        "Candidates lie top left: hits in the knockout, and clearly dispensable in the wild type. Click one for "
+        "its story."
+    )
     return Plot(pair_scatter(result), lambda: result.all_means, caption, result.wild_type.caveat)
 
 
 def _genes(view: View) -> Rows:
     result = pair(view)
-    return Rows(result.table, "Candidates first. Scores are means over an arm's screens.", result.wild_type.caveat)
+    table, shown = result.table, _SHOWN[view.choice("class", _SHOWN)]
+    rows = table[table["class"] == shown] if shown in CLASSES else table
+    return Rows(rows, "Scores are means over an arm's screens.", result.wild_type.caveat)
 
 
 def _noise(view: View) -> Rows:
@@ -99,7 +107,14 @@ PAGE = Page(
     _answer,
     [
         Card("pair", "Knockout against wild type", "figure", _scatter, wide=True),
-        Card("classes", "The knockout's hits", "genes", _genes, wide=True),
+        Card(
+            "classes",
+            "The knockout's hits",
+            "genes",
+            _genes,
+            wide=True,
+            controls=lambda view: [controls.dropdown(view, "class", "Show", _SHOWN)],
+        ),
         Card("noise", "What noise alone gives", "table", _noise, wide=True),
     ],
     tab="Wild type and knockout",

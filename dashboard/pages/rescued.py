@@ -58,7 +58,9 @@ def _genes(view: View) -> Rows:
         return Rows(rescued_gene_table(rescue), "Click a gene to see why it was rescued.", rescue.caveat)
     rescue.screens.select([screen])
     table = call_table(rescue, rescue.rescued & (rescue.screens.names.to_numpy() == screen))
-    return Rows(table.drop(columns="verdict"), f"{counted(len(table), 'gene')} rescued in {screen}.", rescue.caveat)
+    return Rows(
+        table, f"{counted(len(table), 'gene')} rescued in {screen}.", rescue.caveat, hidden=["screen", "verdict"]
+    )
 
 
 def _screen_controls(view: View) -> list[Children]:
@@ -75,11 +77,11 @@ def _frequency(view: View) -> Plot:
 
 def _outcome(view: View) -> Rows:
     comparison = view.analysis.thresholds
-    caption = comparison.outcome
+    caption = "Totals over all screens."
     if view.dataset.expression is None:
         caption += " The dataset has no expression, so calls of reference non-essentials stand for false calls."
     titles = {"false_calls": f"Calls of {comparison.false_genes}"}
-    return Rows(comparison.summary, caption, comparison.rescue.caveat, titles=titles)
+    return Rows(comparison.summary, caption, comparison.rescue.caveat, comparison.outcome, titles=titles)
 
 
 def _by_method(view: View, column: str) -> Plot:

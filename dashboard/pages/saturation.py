@@ -33,7 +33,10 @@ def _answer(view: View) -> Children:
         if np.isnan(first)
         else f"A gene that is a hit in 1 of {size} screens is false about {first:.0%} of the time. "
     )
-    finding = f"No number of sightings in {counted(size, 'screen')} brings the false discovery rate (FDR) under {TRUSTED_FDR:.0%}."
+    finding = (
+        f"No number of sightings in {counted(size, 'screen')} brings the false discovery rate (FDR) under "
+        f"{TRUSTED_FDR:.0%}."
+    )
     if enough:
         finding = f"From {enough} of {size} up, the false discovery rate (FDR) is under {TRUSTED_FDR:.0%}."
     lacking = f"{counted(saturation.left_out, 'gene')} measured in under {2 * size} screens take no part in the FDRs."

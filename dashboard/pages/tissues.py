@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
+from dash import html
 
 from dashboard.address import as_option
 from dashboard.cards import Card, Children, Page, Plot, Rows
@@ -72,7 +73,10 @@ def _upset(view: View) -> Plot:
     top = table.iloc[:MOST_BARS]
     parts = [as_option(["exactly", *top.columns[pattern]]) for pattern in top.to_numpy()]
     figure = figures.upset([tissue_title(name) for name in lineages.tissues], top.to_numpy(), top.index.tolist(), parts)
-    caption = f"Genes needed by exactly the dotted tissues: the {len(top)} largest of {len(table):,} groups. Click a bar to list it."
+    caption = (
+        f"Genes needed by exactly the dotted tissues: the {len(top)} largest of {len(table):,} groups. Click a bar "
+        "to list it."
+    )
     return Plot(figure, lambda: table, caption, view.dataset.caveat)
 
 
@@ -195,12 +199,12 @@ def run_key(view: View) -> list[object]:
 
 
 def _every_tissue(view: View) -> Rows:
-    table, links = _fits(view), []
+    table, offer = _fits(view), None
     caption = "The fit of each tissue."
     if view.dataset.kind.jloe != "never":
         rescues = view.workspace.cache.get(run_key(view))
         if rescues is None:
-            links = [button("Run JLOE on every tissue", "run-tissues")]
+            offer = html.Div(button("Run JLOE on every tissue", "run-tissues"), className="controls")
         else:
             shown = ["priors", "rescues_per_screen", "rescued_genes", "false_negatives"]
             table = table.drop(columns=["miss_rate_low", "miss_rate_high"]).join(rescues[shown], how="right")
@@ -208,8 +212,11 @@ def _every_tissue(view: View) -> Rows:
                 rescues["screens"],
                 table["mean_hits"].fillna(rescues["hits_per_screen"]),
             )
-            caption = f"The fit of each large tissue, and JLOE in every one{' (derived scale)' * (view.dataset.kind.jloe == 'derived')}."
-    return Rows(table[[*table.columns.drop("remark"), "remark"]], caption, view.dataset.caveat, links)
+            caption = (
+                "The fit of each large tissue, and JLOE in every "
+                f"one{' (derived scale)' * (view.dataset.kind.jloe == 'derived')}."
+            )
+    return Rows(table[[*table.columns.drop("remark"), "remark"]], caption, view.dataset.caveat, beside=offer)
 
 
 PAGE = Page(

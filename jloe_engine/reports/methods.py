@@ -9,6 +9,7 @@ from jloe_engine.method.against import Against
 from jloe_engine.method.priors import Priors
 from jloe_engine.method.rescue import Calls
 from jloe_engine.screens import ALL
+from jloe_engine.studies.concordance import Concordance
 from jloe_engine.studies.pairs import CLEARLY_DISPENSABLE, Pair
 from jloe_engine.version import VERSION
 
@@ -32,6 +33,7 @@ def methods_text(
     *,
     with_jloe: bool = True,
     across: Analysis | None = None,
+    concordance: Concordance | None = None,
 ) -> str:
     """The paragraph, then its references. An analysis that the data don't allow is not mentioned.
 
@@ -61,6 +63,12 @@ def methods_text(
             f"test, against the wild-type screens ({', '.join(pair.wild_type.screens.names)}), which were called by "
             f"JLOE {rescued_by}; a knockout-specific candidate needed a score under {CLEARLY_DISPENSABLE:g} in every "
             f"wild-type screen, which {counted(len(pair.candidates), 'gene')} had."
+        )
+    if concordance:
+        other = concordance.second.screens
+        sentences.append(
+            f"Essential genes were compared with those of {counted(len(other.names), 'screen')} of {other.name} by the "
+            f"Jaccard index, over the {counted(len(concordance.shared_genes), 'gene')} that both measured."
         )
     if enriched_in:
         sentences.append(

@@ -74,8 +74,7 @@ class Run:
         if against:
             place = f"{folder}/against" if within else folder
             skipped |= self._tables(tables.against_tables(against), out, place, against.caveat)
-        if self.compare:
-            concordance = analysis.concordance(self.compare, self.shared_lines)
+        if concordance := analysis.concordance(self.compare, self.shared_lines) if self.compare else None:
             skipped |= self._tables(tables.concordance_tables(concordance), out, folder, concordance.caveat)
         enriched = within and "enrichment.tsv" not in skipped
         methods = methods_text(
@@ -84,6 +83,7 @@ class Run:
             enriched_in=analysis.references.processes(analysis.dataset).title if enriched else "",
             with_jloe=within,
             across=self.analysis if self.every_tissue else None,
+            concordance=concordance,
         )
         self._path(out, folder, "methods.txt").write_text(methods, encoding="utf-8")
 

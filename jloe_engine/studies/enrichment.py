@@ -44,7 +44,7 @@ def enrichment_gain(rescue: Rescue, sets: GeneSets) -> pd.DataFrame:
     """Enrichment of the always-essentials with the false negatives that JLOE adds, and without them."""
     before = enrichment(rescue.screens, rescue.always_essential, sets)
     after = enrichment(rescue.screens, rescue.always_essential | rescue.false_negative, sets)
-    return after.join(before[["genes_in_list", "q_value", "minus_log10_q"]], rsuffix="_before")
+    return after.join(before[["genes_in_list", "q_value", "minus_log10_q"]].add_suffix("_before"))
 
 
 @lru_cache(maxsize=8)

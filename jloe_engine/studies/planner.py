@@ -40,13 +40,17 @@ class Plan:
         model_recall, model_fdr, data_recall, data_fdr = self.table.to_numpy().T
         return self._cheapest(np.minimum(model_recall, data_recall), np.maximum(model_fdr, data_fdr))
 
+    def of(self, rule: tuple[int, int]) -> list[float]:
+        """The row of a rule `(a, b)`."""
+        return list(self.table.to_numpy()[self.table.index.get_loc(rule[::-1])])
+
     @property
     def advice(self) -> str:
         best_case = "No rule meets them even in the model's best case."
         if self.best_case:
             best_case = "The model's best case is a hit in at least {} of {}.".format(*self.best_case)
         if rule := self.recommended:
-            model_recall, model_fdr, data_recall, data_fdr = self.table.loc[rule[::-1], :].to_numpy().ravel()
+            model_recall, model_fdr, data_recall, data_fdr = self.of(rule)
             return (
                 f"Run {counted(rule[1], 'screen')} and keep genes that are a hit in at least {rule[0]} of {rule[1]}: "
                 f"expect about {min(model_recall, data_recall):.0%} recall at {max(model_fdr, data_fdr):.1%} FDR. "

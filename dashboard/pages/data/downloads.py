@@ -43,7 +43,8 @@ PAGE = Page(
     "Data",
     "Which public data can I use?",
     lambda view: sentence(
-        "Each comes from its makers, under their terms, and is checked against a checksum. Nothing is downloaded until you ask."
+        "Each comes from its makers, under their terms, and is checked against a checksum. Nothing is downloaded "
+        "until you ask."
     ),
     [
         Card("public", "Public screens", "words", _datasets, wide=True),

@@ -114,7 +114,8 @@ PAGE = Page(
     "Data",
     "Bring your own screens",
     lambda view: sentence(
-        "Drop the scores as they are. You see what was understood, and can correct it, before anything is saved. For guide read counts, go to ",
+        "Drop the scores as they are. You see what was understood, and can correct it, before anything is saved. "
+        "For guide read counts, go to ",
         link("Read counts", "counts"),
         ".",
     ),

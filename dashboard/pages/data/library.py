@@ -36,7 +36,8 @@ def _datasets(view: View) -> Children:
     rows = [
         row(
             entry["name"],
-            f"{KINDS[entry['kind']].title}, {counted(entry['gene_count'], 'gene')}, {counted(len(entry['screens']), 'screen')}",
+            f"{KINDS[entry['kind']].title}, {counted(entry['gene_count'], 'gene')}, "
+            f"{counted(len(entry['screens']), 'screen')}",
             deletable=True,
         )
         for entry in view.workspace.library.manifests()

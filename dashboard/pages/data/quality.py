@@ -28,7 +28,8 @@ def _answer(view: View) -> Children:
     return [
         sentence(f"{passing} of {counted(len(table), 'screen')} reach an F-measure of {minimum:g}. {effect}"),
         hint(
-            f"F is high when a screen finds the reference essentials, at {found}, and none of the non-essentials. The paper keeps {PAPER_MINIMUM} and up."
+            f"F is high when a screen finds the reference essentials, at {found}, and none of the non-essentials. "
+            f"The paper keeps {PAPER_MINIMUM} and up."
         ),
         caution(f"The sign looks flipped in {listing(flipped)}: essentials score below non-essentials.")
         if len(flipped)

@@ -1,0 +1,202 @@
+"""Getting data in, and keeping it."""
+
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+
+from jloe_engine import Screens, rescue_against, simulate_panel
+from tests.chromium import running
+from tests.examples import simulated_scores, write_bagel_files
+
+
+def test_ten_bagel_files_reach_their_rescued_genes_and_survive_a_restart(browser, uveal, tmp_path):
+    with running() as server:
+        browser.url = server.url
+        browser.open()
+        browser.go("Data", "Import")
+        browser.drop("#zone-scores", *write_bagel_files(uveal.scores, tmp_path / "bagel"))
+        browser.sees("18,006\ngenes", "#preview-note")
+        assert len(browser.rows("screens")) == 10
+        browser.type("name", "Our uveal lines")
+        browser.press("Save to the library")
+        browser.sees("Our uveal lines", "#option-dataset")
+        browser.go("Rescued genes")
+        browser.sees("rescued 1,089 genes")
+    with running(port=urlsplit(server.url).port):
+        browser.open("rescued")
+        browser.sees("rescued 1,089 genes")
+        assert browser.address["dataset"] == "Our uveal lines"
+
+
+def test_the_preview_is_corrected_before_anything_is_saved(user, workspace, write):
+    scores = simulated_scores(screens=5)
+    repeated = write(scores.to_csv() + "G0,1,2,3,4,5\nLacZ,1,2,3,4,5\n", "lab.csv")
+    user.open("import")
+    user.drop("#zone-scores", repeated)
+    user.sees("the same gene more than once with different scores: G0 (lines 2, 302)", "#preview-note")
+    user.choose("duplicates", "first")
+    user.sees("Set aside 1 control: LacZ", "#preview-note")
+    user.drop("#zone-samples", write("screen,tissue,batch\nS0,skin,a\nS1,skin,a\nS2,lung,b\n", "samples.csv"))
+    user.sees("2 screens: S3, S4", "#preview-note")
+    user.choose("group_by", "batch")
+    user.choose("unlabelled", "Each on its own")
+    user.edit("screens", 3, 1, "treated")
+    user.edit("screens", 0, 2)
+    user.choose("kind", "Other scores")
+    user.type("hit_at", "4")
+    user.sees("score ≥ 4", "#preview-note")
+    assert workspace.library.manifests() == []
+    user.press("Save to the library")
+    user.sees("lab", "#option-dataset")
+    saved = workspace.open("lab")
+    assert (saved.kind.name, saved.score_threshold, saved.left_out) == ("other", 4, ("S0",))
+    assert saved.tissues == ("a", "a", "b", "treated", "S4")
+    assert (saved.values == scores.to_numpy()).all()
+
+
+def test_a_large_file_is_read_in_the_background(user, workspace, tmp_path):
+    simulate_panel({"LUNG": 88}).scores.to_csv(tmp_path / "simulated.tsv", sep="\t")
+    user.open("import")
+    user.drop("#zone-scores", tmp_path / "simulated.tsv")
+    user.until(lambda: user.find("#job-cancel").is_displayed(), "the progress bar")
+    user.sees("88\nscreens", "#preview-note")
+    user.press("Save to the library")
+    user.sees("LUNG (88)", "#option-tissue")
+    assert workspace.open("simulated").values.shape == (18111, 88)
+
+
+def test_a_saved_dataset_is_regrouped_given_expression_and_deleted_after_asking(user, workspace, write):
+    scores = simulated_scores()
+    user.open("data", dataset=workspace.keep(Screens.from_frame(scores)))
+    user.edit("screens", 1, 1, "knockout")
+    user.drop("#zone-expression", write((scores.abs() / 10).to_csv(), "tpm.csv"))
+    user.sees("tpm.csv", "#zone-expression")
+    user.press("Save changes")
+    user.sees("has expression for 300 of 300 genes and 10 of 10 screens", "#about-note")
+    assert workspace.open("screens").tissues[:3] == ("", "knockout", "")
+    user.press("Delete")
+    user.driver.switch_to.alert.dismiss()
+    assert "screens" in workspace
+    user.press("Delete")
+    user.driver.switch_to.alert.accept()
+    user.sees("Simulated panel holds")
+    assert "screens" not in workspace
+
+
+def test_public_screens_download_in_a_click(user, mirror):
+    user.open("downloads")
+    user.press("Download", "#public-card tr:last-child")
+    user.sees("Uveal melanoma", "#option-dataset")
+    user.go("Rescued genes")
+    user.sees("rescued 1,089 genes")
+
+
+def test_the_banner_offers_the_papers_data_and_says_why_it_failed(user, workspace, write, monkeypatch):
+    monkeypatch.setenv("JLOE_MIRROR", str(write("not it", "Avana20Q2_data_with_CCLE_IDs.gz").parent))
+    user.open()
+    user.press("Download the paper's real screens")
+    user.sees("has the wrong checksum", "#message")
+    assert workspace.library.manifests() == []
+
+
+def test_from_hap1_read_counts_to_genes_rescued_against_a_panel(user, workspace, shared, uveal, mirror):
+    reference = workspace.keep(uveal)
+    user.open("counts")
+    user.drop("#zone-counts", shared / "data/counts/hap1_tkov3_counts.txt")
+    assert [row[1:3] for row in user.rows("columns")] == [[True, ""], *[[False, "HAP1_T18"]] * 3]
+    user.edit("columns", 3, 2, "other")
+    user.edit("columns", 3, 2, "HAP1_T18")
+    user.press("Compute Bayes factors")
+    user.sees("hap1_tkov3_counts is in the library", "#result-note")
+    assert len(user.traces("replicates")[0]["z"]) == 3
+    assert [trace["name"] for trace in user.traces("densities")] == [
+        "Essentials",
+        "Non-essentials",
+        "Log2 ratio",
+        "Fitted line",
+    ]
+    user.press("Call it against a reference panel")
+    user.settle()
+    user.choose("reference", reference)
+    rescued = rescue_against(workspace.open("hap1_tkov3_counts"), uveal).rescued_genes
+    assert len(rescued) > 20
+    user.sees(f"{len(rescued):,} are rescued by the evidence of 10 reference screens")
+
+
+def jobs():
+    return [
+        p
+        for p in psutil.Process().children(recursive=True)
+        if p.status() != "zombie" and "spawn_main" in " ".join(p.cmdline())
+    ]
+
+
+@pytest.mark.usefixtures("mirror")
+def test_a_cancelled_run_leaves_no_process_and_no_dataset_and_can_be_run_again(user, workspace, shared):
+    user.open("counts")
+    user.drop("#zone-counts", shared / "data/counts/ht29_brunello_counts.tsv")
+    user.rows("columns")
+    user.drop("#zone-guides", shared / "data/counts/brunello_library.tsv.gz")
+    user.sees("brunello_library", "#zone-guides")
+    user.press("Compute Bayes factors")
+    user.until(lambda: "Correcting chromosome" in user.text("#job-doing"), "the correction")
+    assert jobs()
+    user.press("Cancel", "#job-bar")
+    user.until(lambda: not jobs() and not user.find("#job-bar").is_displayed(), "the job to end")
+    assert workspace.library.manifests() == []
+    user.press("Compute Bayes factors")
+    user.sees("corrected by the CRISPRcleanR method", "#result-note")
+    user.choose("chromosome", "8")
+    user.sees("Chromosome 8 of", "#chromosome-note")
+
+
+def test_names_stay_text(user, workspace):
+    names = ["=1+1", "<a href=x>y</a>", "a.b", "../x", "<img src=x onerror=alert(1)>"]
+    scores = simulated_scores(screens=5).set_axis(names, axis=1).rename(index={"G0": "<b>G0</b>"})
+    dataset = workspace.keep(Screens.from_frame(scores, tissues=dict.fromkeys(names, "<i>../t</i>")))
+    user.open("complexes", dataset=dataset, complex="pasted genes", genes="<b>G0</b> G1")
+    for name in [*names, "<b>G0</b>"]:
+        user.sees(name, "#complex-figure")
+    data = user.download("Data", "#complex-card")
+    assert data.read_text().splitlines()[0] == "gene,'=1+1,<a href=x>y</a>,a.b,../x,<img src=x onerror=alert(1)>"
+    user.click_figure("complex", 0, 0)
+    user.sees("<b>G0</b> is a hit in")
+    for name in names:
+        user.sees(name, "#gene-screens-table")
+    assert user.script("return document.querySelectorAll('img, main b, #root i, a[href=x]').length") == 0
+
+
+def test_a_dataset_deleted_under_its_viewer(user, workspace):
+    user.open(dataset=workspace.keep(Screens.from_frame(simulated_scores())))
+    workspace.library.delete("screens")
+    user.nudge("threshold")
+    user.sees("no dataset called 'screens'. It may have been deleted")
+    user.choose("dataset", "Simulated panel")
+    user.sees("One screen misses")
+
+
+def test_a_lost_server_is_said_and_the_page_recovers(browser):
+    browser.expected_errors = ["ERR_CONNECTION_REFUSED", "Callback failed", "the server did not respond"]
+    with running() as server:
+        browser.url = server.url
+        browser.open()
+    browser.press("Saturation", "#top")
+    browser.until(lambda: "The server did not answer" in browser.text("#message"), "the message")
+    with running(port=urlsplit(server.url).port):
+        browser.press("Rescued genes", "#top")
+        browser.sees("JLOE rescued")
+
+
+def test_under_a_prefix_with_a_password(browser, monkeypatch, write):
+    monkeypatch.setenv("JLOE_PASSWORD", "sesame")
+    with running("--prefix", "/lab/jloe") as server:
+        assert server.url.endswith("/lab/jloe/")
+        browser.driver.get(server.url.replace("//", "//anyone:sesame@", 1) + "assets/app.css")
+        browser.url = server.url
+        browser.open("import")
+        browser.drop("#zone-scores", write(simulated_scores().to_csv(), "lab.csv"))
+        browser.press("Save to the library")
+        browser.sees("One screen")
+        assert browser.driver.current_url.startswith(f"{server.url}fit?")
+        assert browser.download("Data", "#cumulative-card").read_text().startswith("screens,cumulative")

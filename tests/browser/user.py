@@ -1,0 +1,171 @@
+"""What a user does in the browser, in their words."""
+
+import time
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from selenium.common.exceptions import WebDriverException
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.by import By
+
+from dashboard.render import UNEXPECTED
+
+PATIENCE_SECONDS = 12
+
+
+class User:
+    def __init__(self, duo):
+        self.duo, self.driver, self.url, self.expected_errors = duo, duo.driver, "", []
+        self.driver.implicitly_wait(0)
+
+    def expects(self, message):
+        return any(part in message for part in self.expected_errors)
+
+    def until(self, condition, what=""):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            try:
+                if result := condition():
+                    return result
+            except WebDriverException:
+                pass  # the page is between two states
+            time.sleep(0.05)
+        raise AssertionError(f"Waited in vain for {what}. At {self.driver.current_url} the page says: {self.text('body')[:1500]!r}")
+
+    def script(self, code, *arguments):
+        return self.driver.execute_script(code, *arguments)
+
+    def settle(self):
+        self.until(lambda: self.script("return document.body.dataset.state") == "ready", "the page")
+        assert UNEXPECTED not in self.text("body")
+
+    def open(self, page="", **options):
+        self.driver.get(f"{self.url}{page}?{urlencode(options)}")
+        self.settle()
+
+    def find(self, selector):
+        return self.until(lambda: self.driver.find_element(By.CSS_SELECTOR, selector), selector)
+
+    def text(self, selector="#answer"):
+        return self.driver.find_element(By.CSS_SELECTOR, selector).text
+
+    def sees(self, words, where="#answer"):
+        self.until(lambda: words in self.text(where), repr(words))
+        self.settle()
+
+    @property
+    def address(self):
+        return dict(parse_qsl(urlsplit(self.driver.current_url).query))
+
+    def _click(self, element):
+        self.script("arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})", element)
+        element.click()
+
+    def press(self, label, where="body"):
+        def pressed():
+            path = f'.//*[self::a or self::button or self::summary][normalize-space()="{label}"]'
+            shown = [found for found in self.find(where).find_elements(By.XPATH, path) if found.is_displayed()]
+            return shown and (self._click(shown[0]) or True)
+
+        self.until(pressed, f"the button {label!r}")
+
+    def go(self, *labels):
+        for label in labels:
+            self.press(label, "#top" if label is labels[0] else ".tabs")
+            self.settle()
+
+    def _reached(self, option, before):
+        self.until(lambda: self.address.get(option) != before, f"{option} in the address")
+        self.settle()
+
+    def type(self, option, text):
+        before, box = self.address.get(option), self.find(f"#option-{option} :is(input[name], textarea)")
+        self._click(box)
+        box.send_keys(Keys.CONTROL, "a")
+        box.send_keys(text or Keys.DELETE)
+        self.until(lambda: self.address.get(option, "") == text != before, f"{option}={text}")
+        self.settle()
+
+    def nudge(self, option, key=Keys.ARROW_RIGHT):
+        before = self.address.get(option)
+        self.find(f"#option-{option} [role=slider]").send_keys(key)
+        self._reached(option, before)
+
+    def choose(self, option, label, search=""):
+        before = self.address.get(option)
+        self._click(self.find(f"#option-{option} button"))
+        if search:
+            self.find(".dash-dropdown-search").send_keys(search)
+
+        def chosen():
+            options = self.driver.find_elements(By.CSS_SELECTOR, ".dash-dropdown-content [role=option]")
+            return next((entry.click() or True for entry in options if entry.text.startswith(label)), False)
+
+        self.until(chosen, f"the choice {label!r}")
+        self._reached(option, before)
+        if self.driver.find_elements(By.CSS_SELECTOR, ".dash-dropdown-content"):
+            ActionChains(self.driver).send_keys(Keys.ESCAPE).perform()
+
+    def drop(self, where, *paths):
+        self.find(f"{where} input[type=file]").send_keys("\n".join(map(str, paths)))
+
+    def traces(self, card):
+        """The figure as drawn, and not as sent."""
+        return self.until(
+            lambda: self.script(f"return document.querySelector('#{card}-figure .js-plotly-plot').data"), card
+        )
+
+    def click_figure(self, card, x, y, y_axis="yaxis"):
+        graph = self.find(f"#{card}-figure .js-plotly-plot")
+        self.traces(card)
+        self.script("arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})", graph)
+        offsets = self.script(
+            """const [graph, x, y, name] = arguments, {xaxis, [name]: yaxis, width, height} = graph._fullLayout;
+            return [xaxis._offset + xaxis.l2p(x) - width / 2, yaxis._offset + yaxis.l2p(y) - height / 2]""",
+            graph,
+            x,
+            y,
+            y_axis,
+        )
+        before = self.driver.current_url
+        pointer = ActionChains(self.driver).move_to_element_with_offset(graph, *offsets).pause(0.2)
+        pointer.move_by_offset(1, 0).pause(0.2).click().perform()
+        self.until(lambda: self.driver.current_url != before, "the click to count")
+        self.settle()
+
+    def rows(self, card):
+        """The table's rows that pass its search."""
+        collect = (
+            "const rows = []; dash_ag_grid.getApi(arguments[0]).forEachNodeAfterFilter((row) => rows.push(row.data));"
+        )
+        return self.until(lambda: self.script(f"{collect} return rows", f"{card}-table"), f"rows in {card}")
+
+    def cell(self, card, row, column):
+        return self.find(f'#{card}-table [row-index="{row}"] [col-id="{column}"]')
+
+    def edit(self, card, row, column, text=None):
+        """Types into a cell, or without text, ticks or unticks it."""
+        before, cell = self.address.get("edits"), self.cell(card, row, column)
+        self._click(cell.find_element(By.TAG_NAME, "input") if text is None else cell)
+        if text is not None:
+            box = self.find(f"#{card}-table .ag-cell-inline-editing input")
+            box.send_keys(Keys.CONTROL, "a")
+            box.send_keys(text, Keys.ENTER)
+        self._reached("edits", before)
+
+    def download(self, label, where="body"):
+        folder = Path(self.duo.download_path)
+        before = set(folder.iterdir())
+        self.press(label, where)
+
+        def arrived():
+            new = [
+                file for file in set(folder.iterdir()) - before if file.suffix != ".crdownload" and file.name[0] != "."
+            ]
+            return new and new[0].stat().st_size and new[0]
+
+        return self.until(arrived, f"the download {label!r}")
+
+    def clipboard(self):
+        self.driver.execute_cdp_cmd("Browser.grantPermissions", {"permissions": ["clipboardReadWrite"]})
+        return self.script("return navigator.clipboard.readText()")

@@ -1,0 +1,33 @@
+"""Starting Chromium and the real server, for the tests and the benchmarks."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+from selenium.webdriver import ChromeOptions
+
+APP = (sys.executable, str(Path(__file__).parents[1] / "app.py"))
+_QUIET = ("no-first-run", "disable-background-networking", "disable-component-update", "disable-sync", "disable-quic")
+
+
+def chromium_options():
+    options = ChromeOptions()
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    for flag in (*_QUIET, "window-size=1280,860", "enable-unsafe-swiftshader", *["no-sandbox"] * is_root):
+        options.add_argument(f"--{flag}")
+    return options
+
+
+@contextmanager
+def running(*arguments, command=APP, port=0, **more):
+    """The dashboard as users start it. Yields its process, which has its address as `url`."""
+    line = [*command, *map(str, arguments), "--port", str(port)]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True, **more) as server:
+        try:
+            server.url = re.search(r"http://\S+", server.stdout.readline())[0]
+            yield server
+        finally:
+            server.terminate()
