@@ -5,6 +5,7 @@ window.dash_clientside = Object.assign(window.dash_clientside || {}, { jloe: win
 
 (function (jloe) {
   const GESTURE_MILLISECONDS = 1000;
+  const LOST = "The server did not answer, so the page may be out of date. Is it still running?";
   const LAST_DATASET = "jloe-last-dataset";
   jloe.base = JSON.parse(document.getElementById("_dash-config").textContent).url_base_pathname;
 
@@ -81,6 +82,7 @@ window.dash_clientside = Object.assign(window.dash_clientside || {}, { jloe: win
     if (!sent || shown.serial !== sent.serial) return;
     const request = sent;
     sent = null;
+    if (document.getElementById("message")?.textContent.startsWith(LOST)) jloe.say("");
     if (request.superseded) return void setTimeout(send);
     const moved = shown.page !== address.page || request.steps.some((step) => step.page === "complexes");
     address = { page: shown.page, options: shown.options };
@@ -96,18 +98,15 @@ window.dash_clientside = Object.assign(window.dash_clientside || {}, { jloe: win
     });
   };
 
-  // Dash says that a request has ended whether or not it was answered.
-  jloe.waitEnded = function (isWaiting) {
-    const request = sent;
-    if (isWaiting || !request) return;
-    setTimeout(() => {
-      if (sent !== request || !request.ended) return;
+  // Dash calls this after every callback, also one that failed.
+  jloe.callbackEnded = function (callback, { error }) {
+    if (!error || callback.clientside_function) return;
+    if (sent && callback.inputs[0].id === "request") {
       waiting = { steps: unanswered(), rebuild: true, history: "push" };
       sent = null;
       document.body.dataset.state = "lost";
-      jloe.say("The server did not answer, so the page is out of date. Is it still running?", true);
-    }, 1500);
-    request.ended = true;
+    }
+    jloe.say(LOST, true);
   };
 
   window.addEventListener("popstate", () => {
@@ -127,7 +126,8 @@ window.dash_clientside = Object.assign(window.dash_clientside || {}, { jloe: win
     const known = jloe.options()[option];
     // A slider and its field follow each other, and must not take that for the user's doing.
     const echo = kind === "slider" ? known && Number(known) === value : text === known;
-    if (!echo) {
+    // A menu can't be emptied by hand. It empties itself when its options change under it.
+    if (!echo && !(kind === "choice" && value == null)) {
       jloe.go({ [option]: text }, { rebuild: kind === "choice" || option === "mine" });
       if (kind === "slider") show(option, "field", text);
       else if (text.trim() && Number.isFinite(Number(text))) show(option, "slider", Number(text));

@@ -20,7 +20,6 @@ def register(app: Dash, site: Site) -> None:
         Output("shown", "data"),
         Input("request", "data"),
         State("shown", "data"),
-        running=[(Output("waiting", "data"), True, False)],
         prevent_initial_call=True,
     )
     def show(request: dict[str, Any], shown: dict[str, Any] | None) -> tuple[Any, dict[str, Any]]:
@@ -49,7 +48,9 @@ def register(app: Dash, site: Site) -> None:
         Output(SEARCH, "options"), Input(SEARCH, "search_value"), State("shown", "data"), prevent_initial_call=True
     )
     def search(text: str | None, shown: dict[str, Any]) -> Any:
-        found = attempt(lambda view: matching_genes(view, text or ""), View(site, Address.of(shown)))
+        if not text:  # a gene has just been chosen, or the menu closed
+            return no_update
+        found = attempt(lambda view: matching_genes(view, text), View(site, Address.of(shown)))
         return found if isinstance(found, list) else no_update
 
     control = {"option": MATCH, "as": MATCH}
@@ -61,9 +62,6 @@ def register(app: Dash, site: Site) -> None:
         prevent_initial_call=True,
     )
     app.clientside_callback(ClientsideFunction("jloe", "pageShown"), Input("shown", "data"))
-    app.clientside_callback(
-        ClientsideFunction("jloe", "waitEnded"), Input("waiting", "data"), prevent_initial_call=True
-    )
 
 
 def requested_view(site: Site, request: Mapping[str, Any]) -> View:

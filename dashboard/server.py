@@ -20,7 +20,7 @@ ASSETS = next(folder for root in Path(__file__).parents[:2] if (folder := root /
 
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
-<head>{%metas%}<title>{%title%}</title>{%favicon%}{%css%}</head>
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="{base}assets/icon.svg">{%css%}</head>
 <body data-state="busy">{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
 </html>"""
 
@@ -34,11 +34,12 @@ def create_app(workspace: Workspace, *, opening: str = "", access: Access | None
         __name__,
         title="JLOE",
         update_title=None,
-        index_string=_INDEX,
+        index_string=_INDEX.replace("{base}", base),
         assets_folder=str(ASSETS),
         url_base_pathname=base,
         suppress_callback_exceptions=True,
         background_callback_manager=running.SpawningManager(site),
+        hooks={"callback_resolved": "jloe.callbackEnded"},
         enable_mcp=False,
         shared_storage=None,
     )

@@ -22,7 +22,7 @@ _GRAPH_CONFIG: Any = {"showSendToCloud": False, "displayModeBar": False, "respon
 
 def frame() -> html.Div:
     """The part of the layout that outlives every page."""
-    stores = [dcc.Store(id=name) for name in ("request", "shown", "waiting", "action", "job", "outcome", "job-outcome")]
+    stores = [dcc.Store(id=name) for name in ("request", "shown", "action", "job", "outcome", "job-outcome")]
     progress = [html.Span("Starting", id="job-doing"), html.Progress(id="job-share", value="0", max="1")]
     job = html.Div([*progress, html.Button("Cancel", id="job-cancel", className="button")], id="job-bar", hidden=True)
     root = html.Div(html.P("Loading…", className="loading"), id="root")

@@ -86,7 +86,7 @@ def test_a_saved_dataset_is_regrouped_given_expression_and_deleted_after_asking(
 
 def test_public_screens_download_in_a_click(user, mirror):
     user.open("downloads")
-    user.press("Download", "#public-card tr:last-child")
+    user.press("Download", "#public-card tbody tr:last-child")
     user.sees("Uveal melanoma", "#option-dataset")
     user.go("Rescued genes")
     user.sees("rescued 1,089 genes")
@@ -190,6 +190,7 @@ def test_a_lost_server_is_said_and_the_page_recovers(browser):
 
 def test_under_a_prefix_with_a_password(browser, monkeypatch, write):
     monkeypatch.setenv("JLOE_PASSWORD", "sesame")
+    browser.expected_errors = ["/favicon.ico"]  # which the stylesheet, opened to log in, doesn't name
     with running("--prefix", "/lab/jloe") as server:
         assert server.url.endswith("/lab/jloe/")
         browser.driver.get(server.url.replace("//", "//anyone:sesame@", 1) + "assets/app.css")

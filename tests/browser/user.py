@@ -30,7 +30,9 @@ class User:
             except WebDriverException:
                 pass  # the page is between two states
             time.sleep(0.05)
-        raise AssertionError(f"Waited in vain for {what}. At {self.driver.current_url} the page says: {self.text('body')[:1500]!r}")
+        raise AssertionError(
+            f"Waited in vain for {what}. At {self.driver.current_url} the page says: {self.text('main')[:1500]!r}"
+        )
 
     def script(self, code, *arguments):
         return self.driver.execute_script(code, *arguments)
@@ -99,7 +101,7 @@ class User:
 
         def chosen():
             options = self.driver.find_elements(By.CSS_SELECTOR, ".dash-dropdown-content [role=option]")
-            return next((entry.click() or True for entry in options if entry.text.startswith(label)), False)
+            return next((self._click(entry) or True for entry in options if entry.text.startswith(label)), False)
 
         self.until(chosen, f"the choice {label!r}")
         self._reached(option, before)

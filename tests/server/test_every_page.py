@@ -40,7 +40,19 @@ def awkward():
     return _awkward()
 
 
-NAMES = ["ordinary", "one screen", "two screens", "one gene", "no hits", "all hits", "gaps", "no symbols", "binary", "dependency", "other"]
+NAMES = [
+    "ordinary",
+    "one screen",
+    "two screens",
+    "one gene",
+    "no hits",
+    "all hits",
+    "gaps",
+    "no symbols",
+    "binary",
+    "dependency",
+    "other",
+]
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -55,7 +67,9 @@ def test_awkward_datasets(client, workspace, awkward, mirror, name):
             assert page.question in page_text(client, page.name, dataset=name, **more)
             for card in (card for card in page.cards if card.kind == "figure" and "reference" in more):
                 for kind in ("json", "csv"):
-                    with client.get(f"/download/{page.name}/{card.name}.{kind}", query_string={"dataset": name, **more}) as response:
+                    with client.get(
+                        f"/download/{page.name}/{card.name}.{kind}", query_string={"dataset": name, **more}
+                    ) as response:
                         assert response.status_code in (200, 422)
 
 
@@ -104,7 +118,9 @@ OPTIONS = sorted(
     {*SPECS, *DEPENDENTS, *(name for names in DEPENDENTS.values() for name in names)} - {"dataset"}
     | {"gene", "genes", "listed", "enrich", "show", "class", "lines", "width", "height"}
 )
-VALUES = st.sampled_from(["0", "1", "-1", "0.5", "30", "1e9", "nan", " ", "[]", "[1]", "{}", '{"a":1}', '["petal","x"]', "all", "pasted"])
+VALUES = st.sampled_from(
+    ["0", "1", "-1", "0.5", "30", "1e9", "nan", " ", "[]", "[1]", "{}", '{"a":1}', '["petal","x"]', "all", "pasted"]
+)
 
 
 @settings(max_examples=150)
