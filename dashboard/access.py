@@ -12,7 +12,7 @@ from flask import Flask, Response, request
 from jloe_engine.errors import SettingsError
 
 LOOPBACK = "127.0.0.1"
-_LOCAL_NAMES = ("localhost", LOOPBACK, "[::1]")
+_LOCAL_NAMES = ("localhost", LOOPBACK)
 # Plotly's WebGL compiles its shaders' drivers with eval, and both it and AG Grid write style tags.
 _POLICY = (
     "default-src 'self'; script-src 'self' 'unsafe-eval' {hashes}; style-src 'self' 'unsafe-inline'; "
@@ -32,6 +32,8 @@ class Access:
                 "A server that other computers can reach needs a password. Set the environment variable "
                 "JLOE_PASSWORD, and start again."
             )
+        if ":" in self.host:  # Flask's list of trusted hosts can't hold an IPv6 address
+            raise SettingsError(f"--host takes an IPv4 address or a name, without a port, and not '{self.host}'.")
 
     @property
     def trusted_hosts(self) -> list[str]:
@@ -42,7 +44,7 @@ class Access:
             own = [address for card in psutil.net_if_addrs().values() for address in card]
             names += [address.address for address in own if address.family == socket.AF_INET]
             names += [socket.gethostname(), f"{socket.gethostname()}.local"]
-        return [bracketed(name).lower() for name in names]
+        return [name.lower() for name in names]
 
     def guard(self, server: Flask, script_hashes: Sequence[str]) -> None:
         server.config["TRUSTED_HOSTS"] = self.trusted_hosts
@@ -76,8 +78,3 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host.lower() == "localhost"
-
-
-def bracketed(host: str) -> str:
-    """A host as an address writes it."""
-    return f"[{host}]" if host.count(":") > 1 and not host.startswith("[") else host

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from waitress.server import create_server
 
-from dashboard.access import LOOPBACK, Access, bracketed
+from dashboard.access import LOOPBACK, Access
 from jloe_engine.cli import common
 from jloe_engine.errors import InputError, SettingsError
 from jloe_engine.files import limits
@@ -55,7 +55,7 @@ def serve(
         taken = isinstance(error, OSError) and error.errno == errno.EADDRINUSE
         cause = "another program, perhaps this one, uses that port. Choose another with --port" if taken else error
         raise SettingsError(f"Can't listen on {host}, port {port}: {cause}.") from None
-    shown = LOOPBACK if host == "0.0.0.0" else bracketed(host)
+    shown = LOOPBACK if host == "0.0.0.0" else host
     address = f"http://{shown}:{getattr(server, 'effective_port', port)}{app.config.url_base_pathname}"
     typer.echo(f"The JLOE dashboard is at {address} (Ctrl+C stops it).")
     server.run()

@@ -132,7 +132,8 @@ def _long(table: Table, gene: int, screen: int, options: ReadOptions, progress: 
     (rows, genes), (columns, screens) = (pd.factorize(np.array(names, dtype=object)) for names in body.labels[:2])
     limits.check_values(table.name, len(genes) * len(screens))
     cells = rows * len(screens) + columns
-    scored = ~np.isnan(values[:, 0])
+    if not (scored := ~np.isnan(values[:, 0])).any():
+        raise InputError(f"{table.name} has no scores: every value of {table.header[score]} is missing.")
     scores = pd.Series(values[scored, 0], index=cells[scored])
     if scores.index.has_duplicates:
         rule, versions = "first", scores[scores.index.duplicated(keep=False)].groupby(level=0).nunique()
@@ -185,6 +186,8 @@ def _matrix(table: Table, options: ReadOptions, progress: Progress) -> Sheet:
         sheet = Sheet(table.name, columns, rows, body.take_values(transposed=True), places, orientation)
         if default is not None:
             kept = [index for index, flag in enumerate(body.labels[1]) if flag.lower() in ("yes", "true")]
+            if not kept:
+                raise InputError(f"{table.name} marks no row as its model's default entry.")
             sheet.screens, sheet.values = [rows[index] for index in kept], sheet.values.take(kept, axis=1)
         if "" in sheet.screens:
             raise InputError(f"{table.name}, line {body.lines[rows.index('')]} has scores but no screen name.")

@@ -13,6 +13,7 @@ from jloe_engine.arrays import Floats
 from jloe_engine.errors import InputError
 
 MISSING = ("", "NA", "NaN", "nan", "-nan", "N/A", "#N/A", "#NA", "#NV", "<NA>", "NULL", "None", "-", ".")
+LARGEST = 1e100  # beyond it, a number stands for infinity, and sums would overflow
 _MISSING = {word.lower() for word in MISSING}
 _PLAIN = re.compile(r"[+-]?(?:\d+(?P<mark>[.,])?\d*|(?P<first>[.,])\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<group>[., '’\xa0\u202f])\d{3}(?:(?P=group)\d{3})*(?P<tail>[.,]\d+)?")
@@ -69,7 +70,7 @@ class NumberParser:
             return np.nan
         text = _plain(cell, self.counts)
         match = _PLAIN.fullmatch(text)
-        if not match or np.isinf(value := float(text.replace(",", "."))):
+        if not match or abs(value := float(text.replace(",", "."))) > LARGEST:
             raise ValueError("is not a finite number. Correct it, or leave the cell empty if it is missing.")
         mark = match["mark"] or match["first"]
         self.mark = self.mark or mark or ""
@@ -99,4 +100,4 @@ def _in_bulk(cells: str) -> Floats | None:
     except ValueError:
         return None
     values: Floats = column.to_numpy()[1:, 0]
-    return None if np.isinf(values).any() or "\0" in cells else values
+    return None if (np.abs(values) > LARGEST).any() or "\0" in cells else values

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from jloe_engine.arrays import Floats, count
-from jloe_engine.errors import InputError
+from jloe_engine.errors import InputError, counted
 from jloe_engine.files.layouts import COUNTS_REMEDY
 from jloe_engine.files.sheet import Sheet
 from jloe_engine.kinds import BF, BINARY, DEPENDENCY, GENE_EFFECT, Kind
@@ -77,7 +77,8 @@ def doubts(screens: Screens) -> list[str]:
         hits = float(np.median(count(screens.values >= threshold, axis=0)))
         if not PLAUSIBLE_HITS[0] <= hits <= PLAUSIBLE_HITS[1]:
             found.append(
-                f"The median screen has {hits:,.0f} hits at BF {threshold:g}, where genome-wide Bayes factors give "
+                f"The median screen has {counted(round(hits), 'hit')} at BF {threshold:g}, where genome-wide Bayes "
+                "factors give "
                 f"{PLAUSIBLE_HITS[0]} to {PLAUSIBLE_HITS[1]:,}. State the kind of score: bf, scaled-bf or other."
             )
     return found

@@ -16,7 +16,7 @@ def sheet_as_text(source: Source, sheet: str | None = None) -> Source:
     try:
         with source.open() as stream:
             book = CalamineWorkbook.from_filelike(io.BytesIO(stream.read()))
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
     except CalamineError as error:
         raise InputError(f"{source.name} is not a workbook that can be read ({error}).") from None
     cells = {name: found.height * found.width for name, found in sheets.items()}

@@ -116,9 +116,9 @@ def fit_cumulative(cumulative: Cumulative) -> Fit:
     return fit_curve(cumulative.curve, int(np.count_nonzero(screens.measured)), cumulative.settings)
 
 
-def fit_curve(curve: Floats, genes: int, settings: Settings) -> Fit:
-    """Fit a cumulative curve, whose first point is the mean number of hits, on the settings' grid."""
-    genome, observed = Genome(genes, float(curve[0])), curve[: settings.fit_depth]
+def fit_curve(curve: Floats, genes: int, settings: Settings, hits: float | None = None) -> Fit:
+    """Fit a cumulative curve on the settings' grid. `hits` in a screen are by default the curve's first point."""
+    genome, observed = Genome(genes, hits or float(curve[0])), curve[: settings.fit_depth]
     if genome.hits == 0:
         raise AnalysisError("There are no hits at this threshold, so there is nothing to fit.")
     if genome.hits >= genes:

@@ -13,6 +13,10 @@ from jloe_engine.simulate.genome import CORE, NEVER, SEED, SUBTYPE, simulated_ge
 PANEL, SECOND_LIBRARY, PAIR = "Simulated panel", "Simulated second library", "Simulated knockout pair"
 COLORECTAL = "LARGE_INTESTINE"
 PLANTED_INTERACTIONS = 80
+# A lab screens its pair in triplicate. The median core essential then scores 49 (HAP1), and 29 in the panel.
+PAIR_DEPTH = 1.7
+# Screens of one line err alike. At this share they give a few false candidates, as real replicates do.
+PAIR_SHARED_NOISE = 0.65
 
 NOISE, NOISE_PER_STRENGTH, QUALITY_SD, GUIDE_SD = 6.25, 0.25, 0.2, 0.25
 
@@ -44,7 +48,11 @@ def _lines(sizes: Mapping[str, int], seed: int) -> _Lines:
     return _Lines(names, tissues, np.hstack(blocks))
 
 
-def _screen(lines: _Lines, name: str, library: int, seed: int) -> Screens:
+def _screen(lines: _Lines, name: str, library: int, seed: int, depth: float = 1, shared: float = 0) -> Screens:
+    """`depth` multiplies the evidence, as replicates do: the signal grows by it, and the noise by its root.
+
+    `shared` is the part of the noise's variance that all the screens have in common.
+    """
     genome, random = simulated_genome(), np.random.default_rng([seed, library, 1])
     shape = lines.essential.shape
     # A library's guides work better on some genes than on others, in every screen alike.
@@ -52,8 +60,11 @@ def _screen(lines: _Lines, name: str, library: int, seed: int) -> Screens:
     quality = random.lognormal(0, QUALITY_SD, shape[1])
     signal: Floats = np.where(lines.essential, strength[:, None], genome.neutral[:, None])
     scores = random.standard_normal(shape)
+    if shared:
+        scores = (1 - shared) ** 0.5 * scores + shared**0.5 * random.standard_normal((shape[0], 1))
     scores *= np.where(lines.essential, NOISE + NOISE_PER_STRENGTH * strength[:, None], NOISE)
-    scores += signal * quality
+    scores *= depth**0.5
+    scores += signal * quality * depth
 
     levels = random.standard_normal(shape)
     levels *= np.where(genome.expression == 0, 0.15, 0.5)[:, None]
@@ -81,7 +92,7 @@ def simulate_second_library(*, seed: int = SEED) -> Screens:
     return _screen(_lines({COLORECTAL: TISSUE_SIZES[COLORECTAL]}, seed), SECOND_LIBRARY, library=2, seed=seed)
 
 
-def simulate_pair(*, seed: int = SEED) -> Screens:
+def simulate_pair(*, seed: int = SEED, depth: float = PAIR_DEPTH) -> Screens:
     """One new colorectal line, screened twice as wild type and twice with planted synthetic lethals."""
     genome, random = simulated_genome(), np.random.default_rng([seed, 2])
     essential = np.repeat(_lines({COLORECTAL: 1}, seed + 1).essential, 4, axis=1)
@@ -89,7 +100,9 @@ def simulate_pair(*, seed: int = SEED) -> Screens:
     possible = np.flatnonzero((genome.role == NEVER) & (genome.expression > 0) & made_up)
     essential[random.choice(possible, PLANTED_INTERACTIONS, replace=False), 2:] = True
     names = ["SIM_WT_1", "SIM_WT_2", "SIM_KO_1", "SIM_KO_2"]
-    screens = _screen(_Lines(names, [""] * 4, essential), PAIR, library=1, seed=seed + 1)
+    screens = _screen(
+        _Lines(names, [""] * 4, essential), PAIR, library=1, seed=seed + 1, depth=depth, shared=PAIR_SHARED_NOISE
+    )
     return replace(screens, tissues=("wild type", "wild type", "knockout", "knockout"))
 
 

@@ -11,7 +11,7 @@ from selenium.webdriver import Keys
 
 from jloe_engine import analyse, read_screens, rescue_against
 from jloe_engine.simulate.panels import simulate_pair
-from tests.engine.test_command_line import jloe
+from tests.commands import jloe
 
 COLORECTAL = "LARGE_INTESTINE"
 SVG = "{http://www.w3.org/2000/svg}"

@@ -1,12 +1,145 @@
-import subprocess
-import sys
+import json
+
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from jloe_engine import Screens, rescue, rescue_against
+from tests.commands import jloe
+from tests.examples import simulated_scores
 
 
-def jloe(*arguments, fails=False):
-    """Runs the real command. Returns what it said."""
-    done = subprocess.run(
-        [sys.executable, "-m", "jloe_engine.cli", *map(str, arguments)], capture_output=True, text=True
+def table(path):
+    return pd.read_csv(path, sep="\t", index_col=0)
+
+
+@pytest.fixture
+def scores(write):
+    return write(simulated_scores(screens=32).to_csv(sep="\t"))
+
+
+def test_run_writes_the_engines_tables(scores, tmp_path):
+    options = {"threshold": 8, "panel_size": 5, "priors": "published", "rule": "notebook", "min_call": 0.9}
+    jloe(
+        "run",
+        scores,
+        "--out",
+        tmp_path / "out",
+        *(f"--{name.replace('_', '-')}={value}" for name, value in options.items()),
     )
-    assert bool(done.returncode) == fails, done.stderr
-    assert "Traceback" not in done.stderr
-    return done.stdout + done.stderr
+    expected, folder = rescue(Screens.from_frame(simulated_scores(screens=32)), **options), tmp_path / "out/all"
+    assert_allclose(table(folder / "calls.tsv"), expected.calls, atol=1e-6)
+    assert_allclose(table(folder / "log_odds.tsv"), expected.log_odds, atol=1e-6)
+    assert len(table(folder / "rescued.tsv")) == expected.rescued.sum()
+    assert {"cumulative.tsv", "rmse.tsv", "saturation.tsv"} <= {file.name for file in folder.iterdir()}
+    summary = json.loads((tmp_path / "out/summary.json").read_text())
+    assert options.items() <= summary["settings"].items()
+    assert list(summary["checksums"]) == ["scores.tsv"]
+    assert {"screens", "mean_hits", "essentials", "fdr", "priors"} <= set(summary["tissues"]["all"])
+
+
+def test_tissues_get_safe_folders_and_common_essentials(scores, write, tmp_path):
+    samples = write(
+        "screen,tissue\n" + "".join(f"S{n},{'../up' if n < 16 else 'skin'}\n" for n in range(32)), "samples.csv"
+    )
+    jloe("run", scores, "--samples", samples, "--out", tmp_path / "out")
+    assert sorted(folder.name for folder in (tmp_path / "out").iterdir() if folder.is_dir()) == ["skin", "up"]
+    assert not (tmp_path / "up").exists()
+    assert 20 < len((tmp_path / "out/common_essentials.txt").read_text().splitlines()) <= 60
+
+
+def test_a_summary_repeats_its_run_and_refuses_other_scores(scores, write, tmp_path):
+    jloe("run", scores, "--out", tmp_path / "a", "--threshold", 6, "--set", "cap=5", "--set", "fdr_to=30%")
+    jloe("run", scores, "--settings", tmp_path / "a/summary.json", "--out", tmp_path / "b")
+    for file in (tmp_path / "a/all").iterdir():
+        assert file.read_bytes() == (tmp_path / "b/all" / file.name).read_bytes()
+    other = write(simulated_scores(screens=32, seed=1).to_csv(), "other.csv")
+    assert "not the scores" in jloe(
+        "run", other, "--settings", tmp_path / "a/summary.json", "--out", tmp_path / "c", fails=True
+    )
+
+
+def test_a_second_run_leaves_no_table_of_the_first(scores, write, tmp_path):
+    jloe("run", scores, "--out", tmp_path / "out")
+    (mine := tmp_path / "out/all/notes.txt").write_text("mine")
+    jloe("run", write((simulated_scores() >= 10).astype(int).to_csv(), "calls.csv"), "--out", tmp_path / "out")
+    assert not (tmp_path / "out/all/calls.tsv").exists()
+    assert mine.exists()
+
+
+def test_run_against_a_reference(scores, write, tmp_path):
+    own = simulated_scores(screens=2, seed=5).add_prefix("my")
+    jloe("run", write(own.to_csv(), "mine.csv"), "--against", scores, "--out", tmp_path / "out")
+    expected = rescue_against(Screens.from_frame(own), Screens.from_frame(simulated_scores(screens=32)))
+    assert_allclose(table(tmp_path / "out/all/calls.tsv"), expected.calls, atol=1e-6)
+    assert set(table(tmp_path / "out/all/verdicts.tsv")["verdict"]) == {"hit", "rescued", "not called"}
+
+
+def test_every_file_of_a_simulated_run_says_so(tmp_path):
+    jloe(
+        "run",
+        "Simulated second library",
+        "--compare",
+        "Simulated panel",
+        "--compare-tissue",
+        "LARGE_INTESTINE",
+        "--out",
+        tmp_path / "out",
+    )
+    files = list((tmp_path / "out").rglob("*.*"))
+    assert {"concordance.tsv", "thresholds.tsv", "enrichment.tsv", "expression_by_bin.tsv"} <= {
+        file.name for file in files
+    }
+    assert [file.name for file in files if "simulated" not in file.read_text()] == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--threshold", "-2"], "BF threshold must be from 0"),
+        (["--tissue", "moon"], "no tissue called 'moon'"),
+        (["--kind", "binary"], "values other than 0 and 1"),
+        (["--priors", "mine"], "must be one of auto, own, published"),
+        (["--set", "fdr_step=0.0000011"], "the limit is 40,000"),
+        (["missing.tsv"], "no file or folder at missing.tsv"),
+    ],
+)
+def test_bad_input_ends_with_a_sentence(scores, tmp_path, arguments, cause):
+    assert cause in jloe("run", scores, "--out", tmp_path / "out", *arguments, fails=True)
+
+
+def test_bf_writes_bagels_columns_and_fold_changes(shared, mirror, tmp_path):
+    out, changes = tmp_path / "hap1.bf", tmp_path / "changes.tsv"
+    jloe(
+        "bf",
+        shared / "data/counts/hap1_tkov3_counts.txt",
+        "--control",
+        "HAP1_T0",
+        "--out",
+        out,
+        "--no-resampling",
+        "--fold-changes",
+        changes,
+    )
+    assert out.read_text().startswith("GENE\tBF\n")
+    assert (table(out)["BF"] - table(shared / "expected/hap1_no_resampling.bf")["BF"]).abs().max() <= 0.05
+    assert changes.read_text().startswith("sgRNA\tgene\tlogFC\n")
+
+
+def test_bf_says_how_to_get_the_reference_lists(shared, tmp_path):
+    said = jloe(
+        "bf",
+        shared / "data/counts/hap1_tkov3_counts.txt",
+        "--control",
+        "HAP1_T0",
+        "--out",
+        tmp_path / "x.bf",
+        fails=True,
+    )
+    assert "jloe fetch essentials non-essentials" in said
+
+
+def test_fetch_lists_makers_and_terms_and_fills_the_library(mirror, workspace):
+    assert "CC BY-NC 4.0" in jloe("fetch")
+    jloe("fetch", "references", "uveal")
+    assert workspace.open("Uveal melanoma").values.shape == (18006, 10)

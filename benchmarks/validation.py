@@ -1,0 +1,121 @@
+"""JLOE on real screens: `python -m benchmarks.validation [SHARED]` prints the tables of docs/validation.md."""
+
+import sys
+from itertools import permutations
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from jloe_engine import Screens, analyse, read_screens, rescue
+from jloe_engine.simulate.panels import COLORECTAL, PAIR_DEPTH, simulate_pair, simulate_panel
+
+SHARED = Path(__file__).parents[2] / "shared"
+ESSENTIAL, NON_ESSENTIAL, PAN_ESSENTIAL_SHARE = 10, -5, 0.9
+
+
+def _with_expression(shared: Path, name: str) -> Screens:
+    folder = shared / "data/screens"
+    return read_screens(folder / name, expression=folder / "expression_ccle19q2.tsv.gz")
+
+
+def _unexpressed(screens: Screens) -> np.ndarray:
+    assert screens.expression is not None
+    return screens.expression.silent
+
+
+def uveal_table(shared: Path) -> pd.DataFrame:
+    uveal = _with_expression(shared, "uveal_bf.tsv")
+    pancancer = analyse(read_screens(shared / "data/screens/pancancer_binary.tsv.gz")).hits
+    pan_essential = uveal.genes.isin(pancancer.screens.genes[pancancer.frequency >= PAN_ESSENTIAL_SHARE])
+    hits = uveal.values >= 10
+    ways = {
+        "BF >= 10": hits,
+        "BF >= 5": uveal.values >= 5,
+        "JLOE": rescue(uveal).called,
+        "JLOE, notebook rule": rescue(uveal, rule="notebook").called,
+    }
+    rows = {
+        way: {
+            "calls": called.sum(),
+            "of unexpressed genes": called[_unexpressed(uveal)].sum(),
+            "pan-essentials found (%)": round(100 * called[pan_essential].mean(), 1),
+            "genes called with no hit": (called.any(axis=1) & ~hits.any(axis=1)).sum(),
+        }
+        for way, called in ways.items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def _replicates(shared: Path) -> list[Screens]:
+    screens = _with_expression(shared, "uveal_replicates_bf.tsv.gz")
+    return [screens.select(sorted(name for name in screens.names if name.endswith(f".{n}"))) for n in (1, 2, 3)]
+
+
+def held_out_table(shared: Path) -> pd.DataFrame:
+    """Call on one replicate of each line; the sum of the other two is the truth."""
+    replicates, rows = _replicates(shared), {}
+    for number, own in enumerate(replicates, 1):
+        truth = sum(other.values for other in replicates if other is not own)
+        essential, called = truth >= ESSENTIAL, rescue(own).called
+        false_kinds = (truth <= NON_ESSENTIAL, np.broadcast_to(_unexpressed(own)[:, None], called.shape))
+        # Just above this score, a plain threshold makes no more false calls of either kind than JLOE.
+        matched = max(np.sort(own.values[false])[-called[false].sum() - 1] for false in false_kinds)
+        rows[f"replicate {number}"] = {
+            "essentials": essential.sum(),
+            "missed by BF >= 10": (essential & (own.values < 10)).sum(),
+            "missed by JLOE": (essential & ~called).sum(),
+            "missed by the matched threshold": (essential & (own.values <= matched)).sum(),
+            "matched threshold": matched,
+        }
+    table = pd.DataFrame.from_dict(rows, orient="index")
+    return pd.concat([table, table.iloc[:, :-1].sum().to_frame("all").T])
+
+
+def replicate_table(shared: Path) -> pd.DataFrame:
+    """Replicate 1 of the lines against replicate 2, as the Compare page shows it."""
+    first, second, _ = map(analyse, _replicates(shared))
+    return first.concordance(second).table.round(3)
+
+
+def false_pairs(shared: Path) -> dict[str, int]:
+    """Two replicates of one line pose as wild type and knockout, so every difference is false."""
+    screens = read_screens(shared / "data/screens/uveal_replicates_bf.tsv.gz")
+    analysis, totals = analyse(screens), {"pairs": 0, "by threshold": 0, "candidates": 0}
+    for line in dict.fromkeys(name[:-2] for name in screens.names):
+        for wild_type, knockout in permutations([f"{line}.{n}" for n in (1, 2, 3)], 2):
+            counts = analysis.pair([wild_type], [knockout]).counts
+            totals["pairs"] += 1
+            totals["by threshold"] += sum(counts.values()) - counts["shared"]
+            totals["candidates"] += counts["knockout-specific candidate"]
+    return totals
+
+
+def planted_pairs(depth: float = PAIR_DEPTH, seeds: range = range(10)) -> dict[str, int]:
+    """Simulated pairs: how many planted interactions that are hits in the knockout come out as candidates."""
+    reference = analyse(simulate_panel({COLORECTAL: 25}))
+    totals = {"pairs": len(seeds), "planted hits": 0, "candidates among them": 0}
+    for seed in seeds:
+        screens = simulate_pair(seed=seed, depth=depth)
+        assert screens.truth is not None
+        pair = analyse(screens).pair(screens.names[:2].tolist(), screens.names[2:].tolist(), reference)
+        planted = screens.genes[screens.truth[:, 2] & ~screens.truth[:, 0] & (pair.knockout.per_gene > 0)]
+        totals["planted hits"] += len(planted)
+        totals["candidates among them"] += int(planted.isin(pair.candidates).sum())
+    return totals
+
+
+def main(shared: Path) -> None:
+    for title, table in {
+        "Uveal screens": uveal_table(shared),
+        "Held-out replicates": held_out_table(shared),
+        "Replicate 1 against replicate 2": replicate_table(shared),
+        "Replicates posing as pairs": pd.Series(false_pairs(shared)),
+        "Simulated pairs, as deep as a triplicate HAP1 screen": pd.Series(planted_pairs()),
+        "Simulated pairs, as deep as the simulated panel": pd.Series(planted_pairs(depth=1)),
+    }.items():
+        print(f"{title}\n{table.to_string()}\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if len(sys.argv) > 1 else SHARED)
