@@ -103,7 +103,7 @@ def read_library(path: PathLike) -> pd.DataFrame:
     optional = {"gene": table.column(headers.GENE), "sequence": table.column(_SEQUENCE)}
     texts = {name: column for name, column in optional.items() if column is not None}
     body = table.read([guide or 0, chromosome, *texts.values()], [start], counts=True)
-    names = {name: "" if is_missing(name) else re.sub("^CHR", "", name.upper()) for name in set(body.labels[1])}
+    names = {name: "" if is_missing(name) else re.sub(r"^CHR|\.0+$", "", name.upper()) for name in set(body.labels[1])}
     columns = {"chromosome": [names[name] for name in body.labels[1]]} | dict(zip(texts, body.labels[2:], strict=True))
     library = pd.DataFrame(columns, index=pd.Index(body.labels[0], dtype=object), dtype=object)
     return library.assign(start=body.take_values()[:, 0])

@@ -8,7 +8,7 @@ import pandas as pd
 
 from jloe_engine.errors import ChoiceError, InputError, listing
 from jloe_engine.files import headers, limits
-from jloe_engine.files.numbers import is_missing, is_number
+from jloe_engine.files.numbers import is_fraction, is_missing, is_number
 from jloe_engine.files.options import GENES_IN_COLUMNS, GENES_IN_ROWS, ReadOptions
 from jloe_engine.files.sheet import Sheet, conflict_rule
 from jloe_engine.files.sources import Source, stem
@@ -70,6 +70,10 @@ def _label_column(table: Table) -> int:
     if not used:
         raise InputError(f"{table.name} has no column of gene names.")
     numbers = table.filled(used[0])
+    if numbers and all(map(is_fraction, numbers)):
+        if (named := next(filter(table.is_text, used), None)) is None:
+            raise InputError(f"{table.name} has no column of gene or screen names, only numbers.")
+        return named
     counting = numbers in ([str(number + start) for number in range(len(numbers))] for start in (0, 1))
     return used[1] if counting and len(used) > 1 and table.is_text(used[1]) else used[0]
 
@@ -94,7 +98,7 @@ def _long_columns(table: Table) -> tuple[int, int] | None:
     gene, screen = table.column(headers.GENE), table.column(headers.SCREEN)
     if gene is not None and screen is not None and (table.is_text(screen) or len(table.header) < 30):
         cells = table.filled(screen)
-        return (gene, screen) if not all(is_number(cell) and not cell.isdigit() for cell in cells) else None
+        return (gene, screen) if not all(map(is_fraction, cells)) else None
     if len(table.header) == 3 and table.is_text(0) and table.is_text(1):
         gene = int(gene == 1 or screen == 0)
         repeats = any(len(set(cells)) < len(cells) for cells in map(table.filled, (0, 1)))
@@ -171,7 +175,7 @@ def _matrix(table: Table, options: ReadOptions, progress: Progress) -> Sheet:
     if stacked := "modelname" in above and "modelid" in above:
         header = _stacked_names(above, table)
     elif word(header[label]) not in (*headers.GENE, *headers.SCREEN, "", "id", "name") and all(
-        is_missing(cell) or (is_number(cell) and not cell.isdigit()) for cell in header[label + 1 :]
+        is_missing(cell) or is_fraction(cell) for cell in header[label + 1 :]
     ):
         raise InputError(f"{table.name} has no header: its first row should name the screens, or say GENE and BF.")
     numbers, ignored = _number_columns(table, header, label)
@@ -192,6 +196,7 @@ def _matrix(table: Table, options: ReadOptions, progress: Progress) -> Sheet:
         if "" in sheet.screens:
             raise InputError(f"{table.name}, line {body.lines[rows.index('')]} has scores but no screen name.")
     table.require_distinct(sheet.screens, "screens")
+    sheet.drop_summary_screens()
     if stacked:
         sheet.aliases = {header[c]: [above["modelid"][c], above["modelname"][c]] for c in numbers}
         if failed := [header[c] for c in numbers if word(above.get("qcpass", header)[c]) == "false"]:

@@ -41,6 +41,11 @@ def is_number(cell: str) -> bool:
     return _PLAIN.fullmatch(_plain(cell)) is not None
 
 
+def is_fraction(cell: str) -> bool:
+    """A number that can't be a name, as the line 921 can."""
+    return is_number(cell) and not cell.isdigit()
+
+
 @dataclass
 class NumberParser:
     """Parses a file's cells chunk by chunk, holding the file to one decimal mark."""

@@ -9,7 +9,7 @@ import pandas as pd
 from jloe_engine.arrays import Floats
 from jloe_engine.errors import ChoiceError, InputError, counted, listing
 from jloe_engine.files.options import CHOICES, GENES_IN_ROWS
-from jloe_engine.files.symbols import ENTREZ_SUFFIX, SymbolTable, is_control, is_date, undo_date
+from jloe_engine.files.symbols import ENTREZ_SUFFIX, SymbolTable, is_control, is_date, is_summary, undo_date
 
 _RULES = {"mean": "mean", "first": "first", "highest": "max", "lowest": "min"}
 
@@ -53,8 +53,19 @@ class Sheet:
             self.notes.append(f"Set aside {counted(len(controls), 'control')}: {listing(dict.fromkeys(controls))}.")
         if unnamed := [self.places[row] for row in sorted(aside) if not self.genes[row]]:
             self.notes.append(f"Set aside {self._where(unnamed)} of {self.file}, for want of a gene name.")
-        if aside:
+        if summaries := [row for row, gene in enumerate(self.genes) if is_summary(gene)]:
+            self.notes.append(f"Set aside what sums up other genes: {listing(self.genes[row] for row in summaries)}.")
+        if aside := aside.union(summaries):
             self._keep([row for row in range(len(self.genes)) if row not in aside])
+
+    def drop_summary_screens(self) -> None:
+        """The mean of the screens is no screen, and would lend them their own evidence."""
+        kept = [column for column, name in enumerate(self.screens) if not is_summary(name)]
+        if 0 < len(kept) < len(self.screens):
+            self.notes.append(
+                f"Set aside what sums up other screens: {listing(name for name in self.screens if is_summary(name))}."
+            )
+            self.screens, self.values = [self.screens[column] for column in kept], self.values.take(kept, axis=1)
 
     def _undo_dates(self) -> None:
         present = set(self.genes)

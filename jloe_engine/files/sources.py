@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import math
 import os
 import re
 import tarfile
@@ -24,6 +25,7 @@ PathLike = str | os.PathLike[str]
 Opener = Callable[[], AbstractContextManager[Any]]
 
 _ENDINGS = re.compile(r"(\.(gz|tar|tgz|zip|txt|tsv|csv|tab|xlsx?|xlsm|ods|bf|pr|gmt))+$", re.IGNORECASE)
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
 
 
@@ -46,7 +48,9 @@ class Source:
     def text(self) -> Iterator[io.TextIOWrapper]:
         with self.open() as stream:
             head = stream.read(1 << 20)
-        found = charset_normalizer.from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        # Of the encodings that fit, the first: by its own ranking, a lone "−" in UTF-8 passes for Windows text.
+        fitting = charset_normalizer.from_bytes(head, cp_isolation=_ENCODINGS, threshold=math.inf)
+        found = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
         if found is None or "\0" in str(found):
             raise InputError(f"{self.name} is not a text table or a workbook. Save it as CSV, TSV or xlsx.")
         with self.open() as stream:

@@ -38,6 +38,11 @@ def is_control(name: str) -> bool:
     return _CONTROL.fullmatch(name) is not None
 
 
+def is_summary(name: str) -> bool:
+    """What a spreadsheet's user adds below a table or beside it. No gene or cell line has such a name."""
+    return name.casefold() in ("total", "grand total", "sum", "mean", "average", "median")
+
+
 def is_date(name: str) -> bool:
     return bool(_NAMED_DATE.fullmatch(name) or _NUMERIC_DATE.fullmatch(name))
 
@@ -83,7 +88,7 @@ def read_symbol_table(path: PathLike) -> SymbolTable:
             f"{table.name} is not an HGNC table: it needs the columns Approved symbol, Previous symbols, "
             "Status and Locus type."
         )
-    rows = [row for _, row in table.rows() if row[status] == "Approved"]
+    rows = [row for _, row in table.rows() if row[status].casefold() == "approved"]
     approved = frozenset(row[symbol] for row in rows)
     owners = defaultdict(list)
     for row in rows:

@@ -12,7 +12,7 @@ import numpy as np
 from jloe_engine.arrays import Floats
 from jloe_engine.errors import InputError, listing
 from jloe_engine.files import limits
-from jloe_engine.files.numbers import NumberParser, is_missing, is_number
+from jloe_engine.files.numbers import NumberParser, is_fraction, is_missing, is_number
 from jloe_engine.files.sources import Source
 from jloe_engine.files.workbook import sheet_as_text
 from jloe_engine.progress import Progress, quietly
@@ -240,7 +240,11 @@ def open_table(source: Source, hints: Sequence[Collection[str]], sheet: str | No
     header, sample = rows[index], rows[index + 1 :]
     extents = sorted(map(_extent, sample))
     named_corner = any(word(header[0]) in hint for hint in hints[:1]) and not is_number(sample[0][0])
-    if header[0] and extents[len(extents) // 2] == _extent(header) + 1 and not named_corner:
+    if (
+        header[0]
+        and extents[len(extents) // 2] == _extent(header) + 1
+        and not (named_corner or is_fraction(sample[0][0]))
+    ):
         header = ["", *header]  # R writes no corner cell
     width = max(_extent(header), *(_extent(title) for title in rows[:index]), 1)
     width = width if extents[-1] > _extent(header) else _extent(header)

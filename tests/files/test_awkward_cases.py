@@ -39,6 +39,7 @@ RESAVINGS = {
     "byte-order mark": lambda rows: joined(rows).encode("utf-8-sig"),
     "utf-16": lambda rows: joined(rows).encode("utf-16"),
     "windows-1252 title": lambda rows: joined([["Criblage d'été"], *rows]).encode("cp1252"),
+    "one typographic minus": lambda rows: joined(rows).replace("-", "−", 1),
     "crlf": lambda rows: joined(rows, end="\r\n"),
     "bare cr": lambda rows: joined(rows, end="\r"),
     "no last line end": lambda rows: joined(rows)[:-1],
@@ -134,6 +135,12 @@ def test_controls_are_set_aside_and_unknown_ids_kept(write):
     assert "line 9 of scores.tsv, for want of a gene name" in notes(screens)
 
 
+def test_totals_and_means_are_neither_genes_nor_screens(write):
+    screens = read_screens(write("gene A B Average / MYC 12 14 13 / ALB -9 -7 -8 / Total 3 7 5"))
+    assert screens.scores.to_dict() == {"A": {"MYC": 12, "ALB": -9}, "B": {"MYC": 14, "ALB": -7}}
+    assert "other screens: Average" in notes(screens)
+
+
 def test_mouse_screens_use_the_mouse_lists(write, mirror):
     screens = read_screens(write("GENE BF / Rpl3 40 / Polr2a 55 / Olig3 -20"))
     analysis = analyse(screens)
@@ -174,9 +181,10 @@ def test_a_flipped_sign_is_said(write, uveal):
         (gzip.compress(simulated_scores().to_csv().encode())[:-900], "damaged or incomplete|over the limit"),
         ("gene\tA\tB\nRPL3\t20\t30\nALB\t-9", "may be cut short"),
         ("RPL3 20.5 30.5 / ALB -9.5 -3.5", "has no header"),
+        ("A B / 20.5 30.5 / -9.5 -3.5", "no column of gene or screen names"),
         ("gene A / RPL3 1,234 / ALB 2.5", "decimal mark"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_broken_files_name_their_cause(write, content, cause):
     with pytest.raises(JloeError, match=cause):

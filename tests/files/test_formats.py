@@ -124,7 +124,7 @@ def test_pickles_and_other_long_tables(write):
     pickles = write(
         "Gene,Cell_Line,lineage,Avana_BF,Score_BF,Expr\nRPL3,A,skin,30,,9\nALB,A,skin,-9,,0\nRPL3,B,lung,20,4,8\n"
     )
-    with pytest.raises(JloeError, match="score columns Avana_BF, Score_BF. Choose one"):
+    with pytest.raises(JloeError, match="score columns Avana_BF, Score_BF"):
         read_screens(pickles)
     screens = read_screens(pickles, column="Avana_BF")
     assert_allclose(screens.values, [[30, 20], [-9, np.nan]])

@@ -56,7 +56,10 @@ READERS = {
     "symbols": read_symbol_table,
     "settings": read_record,
 }
-HEADERS = "gene|GENE|BF|screen|tissue|sgRNA|RNA|chromosome|start|Name|Genes|ModelID|IsDefaultEntryForModel|model_name|model_id|Expr|S0|S1|"
+HEADERS = (
+    "gene|GENE|BF|screen|tissue|sgRNA|RNA|chromosome|start|Name|Genes|ModelID|IsDefaultEntryForModel|"
+    "model_name|model_id|Expr|S0|S1|"
+)
 CELLS = 'G0|G1|S0|S1|1|0|-2.5|12,5|1e400|1e308|nan|NA||"|"a,b"|2-Sep|LacZ|Yes|ACH-000001|A (1)|#|²|1,234.5| '
 CELL = st.sampled_from(CELLS.split("|")) | st.sampled_from(["3", "-11.5", "20"]) | st.text(max_size=3)
 
