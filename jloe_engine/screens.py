@@ -119,6 +119,8 @@ class Screens:
     @cached_property
     def measured(self) -> Ints:
         """For each gene, the number of screens that measured it."""
+        if not np.isnan(self.values.min(initial=0)):  # one quick pass settles the usual case
+            return np.full(len(self.genes), len(self.names))
         return len(self.names) - count(np.isnan(self.values), axis=1)
 
     @cached_property

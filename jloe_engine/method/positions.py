@@ -2,84 +2,98 @@
 
 import numpy as np
 
-from jloe_engine.arrays import Floats, Ints, count
+from jloe_engine.arrays import Floats, Ints
 from jloe_engine.method.priors import Priors
 from jloe_engine.method.runs import run_survival
 from jloe_engine.method.sampling import binomials, hypergeometric
 from jloe_engine.settings import Settings
 
 # Cells handled at a time: enough to hide Python's overhead, few enough to stay near the processor.
-BLOCK_CELLS = 1 << 21
-BLOCK_GENES = 1024
+BLOCK_CELLS = 1 << 20
+BLOCK_GENES = 2048
 
 
-def mean_log_odds(scores: Floats, measured: Ints, with_hit: Ints, priors: Priors) -> Floats:
-    """The paper's rule: BF plus the mean prior over all panels that hold the screen."""
+def mean_log_odds(scores: Floats, measured: Ints, with_hit: Ints, reach: Ints, priors: Priors) -> Floats:
+    """The paper's rule: BF plus the mean prior over all panels that hold the screen.
+
+    `reach` has, for each cutoff and each of the genes `with_hit`, the number of screens that reach it.
+    """
     size, screens = len(priors.values), scores.shape[1]
-    log_odds: Floats = scores + priors.values[0]
     panel_sizes = np.minimum(measured[with_hit], size)
+    # Below the last cutoff no run grows, so all the screens there share their gene's final prior.
+    final_priors, upper_cells = np.full(len(scores), priors.values[0]), []
     block = max(BLOCK_GENES, BLOCK_CELLS // screens)
-    for panel in np.unique(panel_sizes[panel_sizes > 1]).tolist():
-        rows = with_hit[panel_sizes == panel]
-        for start in range(0, len(rows), block):
-            _add_gains(log_odds, scores, rows[start : start + block], measured, priors, panel)
+    for panel in np.flatnonzero(np.bincount(panel_sizes)[2:]) + 2:
+        genes = np.flatnonzero(panel_sizes == panel)
+        below = (screens - reach[panel - 2, genes]).astype(np.min_scalar_type(screens))  # narrow, for a radix sort
+        genes = genes[np.argsort(below, kind="stable")]
+        for part in (genes[start : start + block] for start in range(0, len(genes), block)):
+            rows = with_hit[part]
+            cells, odds, final_priors[rows] = _walk(scores, rows, measured[rows], reach[panel - 2, part], priors, panel)
+            upper_cells.append((cells, odds))
+    log_odds: Floats = np.add(scores, final_priors[:, None], order="C")
+    for cells, odds in upper_cells:
+        log_odds.reshape(-1)[cells] = odds
     return log_odds
 
 
-def _add_gains(log_odds: Floats, scores: Floats, rows: Ints, measured: Ints, priors: Priors, size: int) -> None:
-    """Walk down the positions of many genes at once, summing the prior that the runs above each one add."""
-    cutoffs, steps = priors.cutoffs[: size - 1, None], np.diff(priors.values[:size])
-    screens = scores.shape[1]
-    # Below the last cutoff no run grows. Genes with the most screens above it go first, so those
-    # still in play at any position are a prefix.
-    eligible = count(scores[rows] >= cutoffs[-1], axis=1)
-    longest_first = np.argsort(-eligible, kind="stable")
-    rows, eligible = rows[longest_first], eligible[longest_first]
-    totals, block = measured[rows], scores[rows]
-    complete = bool((totals == screens).all())
-    order = np.argsort(block if complete else np.fmax(block, -np.inf), axis=1)[:, ::-1]
+def _walk(
+    scores: Floats, rows: Ints, totals: Ints, eligible: Ints, priors: Priors, size: int
+) -> tuple[Ints, Floats, Floats]:
+    """Walk down the positions of many genes at once, summing the prior that the runs above each one add.
+
+    Genes come with the most `eligible` screens (those above the last cutoff) first, so that the ones still in
+    play at any position are a prefix. Returns the eligible cells, their log odds, and each gene's final prior.
+    """
+    screens, cutoffs = scores.shape[1], priors.cutoffs[: size - 1, None]
+    complete, block = bool((totals == screens).all()), scores.take(rows, axis=0)
+    order = np.argsort(block if complete else np.fmax(block, -np.inf), axis=1)
     in_play = np.searchsorted(-eligible, -np.arange(eligible[0]))
-    cells = np.add(order[:, : len(in_play)].T, np.arange(len(rows)) * screens, order="C")
+    bounds, firsts = np.r_[0, in_play.cumsum()].tolist(), np.arange(len(rows)) * screens
 
     table = binomials(screens, size)
     # completions[i, n]: the prior that call i + 1 adds, times the ways to fill the panel from n screens below.
-    completions = steps[:, None] * table[size - 2 :: -1]
+    completions = np.diff(priors.values[:size])[:, None] * table[size - 2 :: -1]
+    scale = 1 / table[size - 1, totals - 1]
     runs = np.zeros((size, len(rows)))
-    runs[0] = 1
-    gain = np.zeros(len(rows))
-    ranked, gains = np.full(cells.shape, np.nan), np.empty(cells.shape)
+    runs[0] = scale
+    prior = np.full(len(rows), priors.values[0])
+    # These hold the first position of every gene, then the second of those that have one, and so on.
+    cells, (ranked, odds) = np.empty(bounds[-1], dtype=np.intp), np.empty((2, bounds[-1]))
+    tied, shifts = np.zeros(bounds[-1], dtype=bool), rows * screens - firsts
     for position, n in enumerate(in_play.tolist()):
-        ranked[position, :n] = score = block.take(cells[position, :n])
-        gains[position, :n] = gain[:n]
+        here = slice(bounds[position], bounds[position + 1])
+        within = order[:n, -1 - position] + firsts[:n]
+        score = block.take(within, out=ranked[here], mode="clip")
+        np.add(within, shifts[:n], out=cells[here])
+        np.add(score, prior[:n], out=odds[here])
+        if position:
+            np.equal(score, ranked[bounds[position - 1] : bounds[position - 1] + n], out=tied[here])
         ending_here = runs[:-1, :n] * (score >= cutoffs)
         runs[1:, :n] += ending_here
         if complete and position < screens - 1:
-            gain[:n] += completions[:, screens - 2 - position] @ ending_here
+            prior[:n] += completions[:, screens - 2 - position] @ ending_here
         elif not complete:
             below = completions.take(totals[:n] - 2 - position, axis=1, mode="clip")
-            gain[:n] += np.einsum("ij,ij->j", below, ending_here)
-
-    _share_ties(ranked, gains)
-    result = np.repeat(gain[:, None], screens, axis=1)
-    for position, n in enumerate(in_play.tolist()):
-        result.ravel()[cells[position, :n]] = gains[position, :n]
-    result /= table[size - 1, totals - 1, None]
-    result += block
-    result += priors.values[0]
-    log_odds[rows] = result
+            prior[:n] += np.einsum("ij,ij->j", below, ending_here)
+    lower = np.flatnonzero(tied)
+    _share_ties(odds, lower, lower - in_play[np.searchsorted(bounds, lower, side="right") - 2])
+    return cells, odds, prior
 
 
-def _share_ties(ranked: Floats, results: Floats) -> None:
-    """Give screens with equal BF the mean of their positions' results. Both are positions by genes."""
-    positions, genes = ranked.shape
-    position, gene = np.divmod(np.flatnonzero(ranked[1:] == ranked[:-1]), genes)
-    if not position.size:
+def _share_ties(results: Floats, lower: Ints, upper: Ints) -> None:
+    """Give screens with equal BF the mean of their positions' results.
+
+    `lower`, in ascending order, are the entries of `results` that tie with the position above, at `upper`.
+    """
+    if not len(lower):
         return
-    above = gene * positions + position
-    tied = np.union1d(above, above + 1)
-    tie = np.cumsum(~np.isin(tied - 1, above)) - 1
-    cells = (tied % positions, tied // positions)
-    results[cells] = (np.bincount(tie, results[cells]) / np.bincount(tie))[tie]
+    # Follow each chain of ties to its top, halving the distance each time.
+    while (chained := lower.take(link := np.searchsorted(lower, upper), mode="clip") == upper).any():
+        upper = np.where(chained, upper.take(link, mode="clip"), upper)
+    tops, tie = np.unique(upper, return_inverse=True)
+    results[tops] = (results[tops] + np.bincount(tie, results[lower])) / (1 + np.bincount(tie))
+    results[lower] = results[upper]
 
 
 def depth_above(position: Ints, reach: Ints, others: Ints, settings: Settings) -> Floats:
@@ -106,7 +120,8 @@ def notebook_rule(scores: Floats, measured: Ints, priors: Priors) -> tuple[Float
         rank_at_least = _rank_survival(positions, np.full(total, total - 1), len(priors.values))
         called = rank_at_least[np.searchsorted(-priors.cutoffs, -ranked), positions[:, None]]
         odds = ranked + priors.mean(rank_at_least)[:, None]
-        for results, whole in ((called, frequency), (odds, log_odds)):
-            _share_ties(ranked, results)
-            whole[rows, order] = results
+        upper = np.flatnonzero(ranked[1:] == ranked[:-1])
+        for results, whole in ((called.ravel(), frequency), (odds.ravel(), log_odds)):
+            _share_ties(results, upper + len(rows), upper)
+            whole[rows, order] = results.reshape(ranked.shape)
     return frequency, log_odds

@@ -107,7 +107,7 @@ class Rescue(Calls):
     def odds(self) -> Floats:
         if self.settings.rule == "notebook":
             return self._notebook[1]
-        return mean_log_odds(self.screens.values, self.screens.measured, self.hits.rows, self.priors)
+        return mean_log_odds(self.screens.values, self.screens.measured, self.hits.rows, self._levels[1], self.priors)
 
     @cached_property
     def _levels(self) -> tuple[Ints, Ints]:
