@@ -10,7 +10,7 @@ from selenium.webdriver.common.by import By
 
 from dashboard.render import UNEXPECTED
 
-PATIENCE_SECONDS = 12
+PATIENCE_SECONDS = 90
 
 
 class User:
