@@ -23,7 +23,7 @@ def mean_log_odds(scores: Floats, measured: Ints, with_hit: Ints, reach: Ints, p
     # Below the last cutoff no run grows, so all the screens there share their gene's final prior.
     final_priors, upper_cells = np.full(len(scores), priors.values[0]), []
     block = max(BLOCK_GENES, BLOCK_CELLS // screens)
-    for panel in np.flatnonzero(np.bincount(panel_sizes)[2:]) + 2:
+    for panel in (np.flatnonzero(np.bincount(panel_sizes)[2:]) + 2).tolist():
         genes = np.flatnonzero(panel_sizes == panel)
         below = (screens - reach[panel - 2, genes]).astype(np.min_scalar_type(screens))  # narrow, for a radix sort
         genes = genes[np.argsort(below, kind="stable")]
