@@ -47,7 +47,8 @@ const timer = setInterval(() => quiet() && (clearInterval(timer), done((clock.pa
 """
 _FIRST_FIGURE = """
 const done = arguments[0];
-const look = () => (document.querySelector(".js-plotly-plot .point") ? requestAnimationFrame(() => done()) : setTimeout(look, 5));
+const drawn = () => document.querySelector(".js-plotly-plot .point");
+const look = () => (drawn() ? requestAnimationFrame(() => done()) : setTimeout(look, 5));
 look();
 """
 
