@@ -1,6 +1,6 @@
 """Start the dashboard: `python app.py [INPUT...]`."""
 
-from dashboard.cli import main
+from dashboard.start import main
 
 if __name__ == "__main__":
     main()

@@ -34,6 +34,7 @@ def main(
         raise typer.BadParameter(f"There is no part called {', '.join(unknown)}.")
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(JLOE_HOME=f"{folder}/home", JLOE_MIRROR=str(shared / "mirror"), SE_OFFLINE="true")
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled, as its libraries are
         inputs = Inputs(shared, Path(folder), secrets.randbelow(10**6) if seed is None else seed)
         typer.echo(f"Seed {inputs.seed}, {os.cpu_count()} cores.")
         for part in parts or PARTS:

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from dashboard import navigation
 from dashboard.cards import Page
-from dashboard.cli import main
 from dashboard.render import Contents, contents
+from dashboard.start import main
 from dashboard.view import View
 
 _MADE: dict[object, Contents] = {}

@@ -10,6 +10,7 @@ import typer
 from waitress.server import create_server
 
 from dashboard.access import LOOPBACK, Access
+from dashboard.server import create_app
 from jloe_engine.cli import common
 from jloe_engine.errors import InputError, SettingsError
 from jloe_engine.files import limits
@@ -31,8 +32,6 @@ def serve(
     prefix: Annotated[str, typer.Option(help="Serve under this path, such as /jloe.")] = "",
 ) -> None:
     """Start the JLOE dashboard. Files named here are added to the library, and opened."""
-    from dashboard.server import create_app  # --help and a refusal need no Dash
-
     access = Access(host, allow_host or (), os.environ.get("JLOE_PASSWORD", ""))
     workspace, opening = Workspace(), ""
     if inputs:

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+import plotly
 from dash import Dash
+from dash.fingerprint import build_fingerprint
 from flask import Blueprint, Response, request
 
 from dashboard import navigation
@@ -18,10 +20,13 @@ from jloe_engine.store.workspace import Workspace
 # The wheel has the assets inside the package, and a clone has them beside it.
 ASSETS = next(folder for root in Path(__file__).parents[:2] if (folder := root / "assets").is_dir())
 
+# Left to Dash, Plotly's script is fetched only once a graph is on the page, and checked anew on every visit.
+_PLOTLY = build_fingerprint("package_data/plotly.min.js", plotly.__version__, 0)
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="{base}assets/icon.svg">{%css%}</head>
-<body data-state="busy">{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
+<body data-state="busy">{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer>
+<script defer src="{base}_dash-component-suites/plotly/{plotly}"></script></body>
 </html>"""
 
 
@@ -34,7 +39,7 @@ def create_app(workspace: Workspace, *, opening: str = "", access: Access | None
         __name__,
         title="JLOE",
         update_title=None,
-        index_string=_INDEX.replace("{base}", base),
+        index_string=_INDEX.replace("{base}", base).replace("{plotly}", _PLOTLY),
         assets_folder=str(ASSETS),
         url_base_pathname=base,
         suppress_callback_exceptions=True,
