@@ -65,7 +65,7 @@ def read_guides(path: PathLike) -> GuideTable:
     table.require_distinct(samples, "samples")
     signed = any(row[column][:1] in ("-", "−") and row[column] != "-" for row in table.sample for column in numbers)
     body = table.read([guide, gene], numbers, counts=not signed)
-    guides, values = pd.Index(body.labels[0], dtype=object, name="sgRNA"), body.take_values()
+    guides, values = pd.Index(body.labels[0], dtype=object, name="sgRNA"), body.values
     if guides.has_duplicates:
         repeats = [name for name, times in Counter(body.labels[0]).items() if times > 1]
         lines = listing(np.array(body.lines)[guides == repeats[0]])
@@ -106,4 +106,4 @@ def read_library(path: PathLike) -> pd.DataFrame:
     names = {name: "" if is_missing(name) else re.sub(r"^CHR|\.0+$", "", name.upper()) for name in set(body.labels[1])}
     columns = {"chromosome": [names[name] for name in body.labels[1]]} | dict(zip(texts, body.labels[2:], strict=True))
     library = pd.DataFrame(columns, index=pd.Index(body.labels[0], dtype=object), dtype=object)
-    return library.assign(start=body.take_values()[:, 0])
+    return library.assign(start=body.values[:, 0])

@@ -83,7 +83,7 @@ def _bagel(table: Table, progress: Progress) -> Sheet:
     if gene == score:
         raise InputError(f"{table.name} has a BF column but no column of gene names.")
     body = table.read([gene], [score], progress=progress)
-    sheet = Sheet(table.name, body.labels[0], [stem(table.name)], body.take_values(), body.lines, named_bf=True)
+    sheet = Sheet(table.name, body.labels[0], [stem(table.name)], body.values, body.lines, named_bf=True)
     if table.column(headers.GUIDE) is not None:
         guides = pd.DataFrame({"bf": sheet.values[:, 0], "line": sheet.places}).groupby(np.array(sheet.genes))
         sums = guides["bf"].sum(min_count=1)
@@ -132,7 +132,7 @@ def _long(table: Table, gene: int, screen: int, options: ReadOptions, progress: 
     )
     if "" in body.labels[1]:
         raise InputError(f"{table.name}, line {body.lines[body.labels[1].index('')]} names no screen.")
-    values, lines = body.take_values(), np.array(body.lines)
+    values, lines = body.values, np.array(body.lines)
     (rows, genes), (columns, screens) = (pd.factorize(np.array(names, dtype=object)) for names in body.labels[:2])
     limits.check_values(table.name, len(genes) * len(screens))
     cells = rows * len(screens) + columns
@@ -184,10 +184,10 @@ def _matrix(table: Table, options: ReadOptions, progress: Progress) -> Sheet:
     rows, columns = body.labels[0], [header[column] for column in numbers]
     orientation = options.orientation or _orientation(word(header[label]), rows, columns)
     if orientation == GENES_IN_ROWS:
-        sheet = Sheet(table.name, rows, columns, body.take_values(), body.lines)
+        sheet = Sheet(table.name, rows, columns, body.values, body.lines)
     else:
         places = [column + 1 for column in numbers]
-        sheet = Sheet(table.name, columns, rows, body.take_values(transposed=True), places, orientation)
+        sheet = Sheet(table.name, columns, rows, body.values.T.copy(), places, orientation)
         if default is not None:
             kept = [index for index, flag in enumerate(body.labels[1]) if flag.lower() in ("yes", "true")]
             if not kept:

@@ -3,8 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -12,6 +15,8 @@ import pandas as pd
 from jloe_engine.arrays import Floats
 from jloe_engine.errors import InputError
 
+Result = TypeVar("Result")
+THREADS = 3  # more would wait for the one that splits the lines
 MISSING = ("", "NA", "NaN", "nan", "-nan", "N/A", "#N/A", "#NA", "#NV", "<NA>", "NULL", "None", "-", ".")
 LARGEST = 1e100  # beyond it, a number stands for infinity, and sums would overflow
 _MISSING = {word.lower() for word in MISSING}
@@ -53,21 +58,26 @@ class NumberParser:
     counts: bool = False
     mark: str = ""
 
-    def parse(self, cells: str, place: Callable[[int], str]) -> Floats:
-        """`cells` has a cell a line; `place` says where the cell with a given index stands."""
-        marks = "".join(mark for mark in ".," if mark in cells)
-        if len(set(marks + self.mark)) < 2 and not (self.counts and marks == ","):
-            values = _in_bulk(cells.replace(",", ".") if marks == "," else cells)
-            if values is not None:
+    def parse(self, chunks: Iterable[str], place: Callable[[int], str]) -> Floats:
+        """A chunk has a cell a line; `place` says where the cell with a given index stands."""
+        parsed = bytearray()  # it grows in place, where joining arrays would hold them twice
+        for cells, (marks, values) in _worked_ahead(_in_bulk, chunks):
+            if values is None or len(set(marks + self.mark)) > 1 or (self.counts and marks == ","):
+                values = self._one_by_one(cells, len(parsed) // np.float64().itemsize, place)
+            else:
                 self.mark = self.mark or marks
-                return values
+            parsed += values.data
+        return np.frombuffer(parsed)
+
+    def _one_by_one(self, cells: str, first: int, place: Callable[[int], str]) -> Floats:
         codes, distinct = pd.factorize(np.array(cells.split("\n"), dtype=object))
         numbers = np.empty(len(distinct))
         for code, cell in enumerate(distinct):
             try:
                 numbers[code] = self._one(cell)
             except ValueError as fault:
-                raise InputError(f"{place(int(np.argmax(codes == code)))}: '{cell.strip()[:40]}' {fault}") from None
+                where = place(first + int(np.argmax(codes == code)))
+                raise InputError(f"{where}: '{cell.strip()[:40]}' {fault}") from None
         return numbers[codes]
 
     def _one(self, cell: str) -> float:
@@ -87,8 +97,24 @@ class NumberParser:
         return value
 
 
-def _in_bulk(cells: str) -> Floats | None:
-    """One long column parses equally fast for wide and tall tables. None if any cell is unusual."""
+def _worked_ahead(work: Callable[[str], Result], chunks: Iterable[str]) -> Iterator[tuple[str, Result]]:
+    """Each chunk with its result, in order. pandas parses without the GIL, so threads use the other cores."""
+    running: deque[tuple[str, Future[Result]]] = deque()
+    with ThreadPoolExecutor(THREADS) as pool:
+        for chunk in chunks:
+            running.append((chunk, pool.submit(work, chunk)))
+            if len(running) > THREADS:
+                yield running[0][0], running.popleft()[1].result()
+        yield from ((chunk, result.result()) for chunk, result in running)
+
+
+def _in_bulk(cells: str) -> tuple[str, Floats | None]:
+    """The decimal marks that occur, and the numbers unless a cell is unusual.
+
+    One long column parses equally fast for wide and tall tables.
+    """
+    marks = "".join(mark for mark in ".," if mark in cells)
+    cells = cells.replace(",", ".") if marks == "," else cells
     try:
         # The leading 0 stops pandas from taking a column of words such as True for numbers.
         column = pd.read_csv(
@@ -98,11 +124,11 @@ def _in_bulk(cells: str) -> Floats | None:
             na_values=list(MISSING),
             keep_default_na=False,
             skip_blank_lines=False,
-            skipinitialspace=True,
+            skipinitialspace=" " in cells,  # it slows the parser by a fifth
             quoting=csv.QUOTE_NONE,
             low_memory=False,
         )
     except ValueError:
-        return None
+        return marks, None
     values: Floats = column.to_numpy()[1:, 0]
-    return None if (np.abs(values) > LARGEST).any() or "\0" in cells else values
+    return marks, None if (np.abs(values) > LARGEST).any() or "\0" in cells else values

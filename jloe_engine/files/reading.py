@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -73,10 +74,12 @@ def read_files(
     tables = _score_tables(find_sources(paths), options, notes)
     stages = len(tables) + (expression is not None)
     sheets: list[Sheet] = []
-    for index, table in enumerate(tables):
-        sheets.append(read_sheet(table, options, stage(progress, index, stages)))
-        sheets[-1].tidy(options.duplicates, symbols)
-        limits.check_values("This import", sum(sheet.values.size for sheet in sheets))
+    with ThreadPoolExecutor(1) as pool:
+        sums = pool.submit(checksums, paths)  # on another core
+        for index, table in enumerate(tables):
+            sheets.append(read_sheet(table, options, stage(progress, index, stages)))
+            sheets[-1].tidy(options.duplicates, symbols)
+            limits.check_values("This import", sum(sheet.values.size for sheet in sheets))
     kind = _common_kind(sheets, options)
     genes, names, values = _joined(sheets, notes)
     renamed = {old: new for sheet in sheets for old, new in sheet.renamed.items()}
@@ -99,7 +102,7 @@ def read_files(
         changes = listing(f"{old} to {new}" for old, new in renamed.items())
         notes.append(f"Updated {counted(len(renamed), 'gene symbol')}: {changes}.")
     origin = Origin(
-        checksums(paths),
+        sums.result(),
         options.stated,
         notes,
         renamed,

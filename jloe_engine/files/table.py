@@ -7,8 +7,6 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
-import numpy as np
-
 from jloe_engine.arrays import Floats
 from jloe_engine.errors import InputError, listing
 from jloe_engine.files import limits
@@ -19,8 +17,8 @@ from jloe_engine.progress import Progress, quietly
 
 # In order of trust: commas and spaces also occur inside cells.
 SEPARATORS = ("\t", ";", ",", "|", " ")
-HEAD_LINES, HEAD_CHARACTERS, LONGEST_LINE = 300, 1 << 19, 1 << 25
-CHUNK_CELLS = 1 << 16
+HEAD_LINES, HEAD_CHARACTERS, LONGEST_LINE = 300, 1 << 17, 1 << 25
+CHUNK_CELLS = 1 << 19
 _QUOTED = re.compile(r'"[^"]*"')
 _QUOTED_LABEL = re.compile(r'"([\w .()/+-]*)"')
 
@@ -39,16 +37,8 @@ def _tidy(cell: str) -> str:
 @dataclass(frozen=True)
 class Body:
     labels: list[list[str]]  # one list for each label column
-    chunks: list[Floats]  # rows by number columns
+    values: Floats  # rows by number columns
     lines: list[int]
-
-    def take_values(self, transposed: bool = False) -> Floats:
-        """The numbers as one array. The chunks are let go, so that memory holds them twice only briefly."""
-        shape = (len(self.lines), self.chunks[0].shape[1])
-        values = np.empty(shape[::-1] if transposed else shape)
-        np.concatenate(self.chunks, out=values.T if transposed else values)
-        self.chunks.clear()
-        return values
 
 
 @dataclass(frozen=True)
@@ -82,10 +72,13 @@ class Table:
         return bool(cells) and not any(map(is_number, cells))
 
     def _lines(self, progress: Progress = quietly) -> Iterator[tuple[int, str]]:
+        """The lines below the header, without their ends."""
         with self.source.text() as text:
             number = characters = 0
-            while batch := text.readlines(1 << 21):
-                characters += sum(map(len, batch))
+            # Not `readlines`, whose small reads would each wait for the GIL while numbers are being parsed.
+            while block := text.read(1 << 20) + text.readline():
+                batch = block.removesuffix("\n").split("\n")
+                characters += len(block)
                 limits.check_size(self.name, characters)
                 progress(min(characters / max(self.source.size, 1), 1), f"Reading {self.name}")
                 yield from islice(enumerate(batch, number + 1), max(self.header_line - number, 0), None)
@@ -93,7 +86,7 @@ class Table:
 
     def _cells(self, number: int, line: str, rest: Iterator[tuple[int, str]], needed: int) -> list[str] | None:
         """A row's cells, or None for an empty row. A quoted cell may run on into the lines that follow."""
-        cells = _split(line, self.separator, (text for _, text in rest), f"{self.name}, line {number}")
+        cells = _split(f"{line}\n", self.separator, (f"{text}\n" for _, text in rest), f"{self.name}, line {number}")
         if not "".join(cells).strip():
             return None
         if len(cells) < needed or "".join(cells[len(self.header) :]).strip():
@@ -114,49 +107,52 @@ class Table:
         self, labels: Sequence[int], numbers: Sequence[int], *, counts: bool = False, progress: Progress = quietly
     ) -> Body:
         """Some columns as text and others as numbers, a chunk at a time."""
-        width, first, separator = len(numbers), numbers[0], self.separator
+        width = len(numbers)
         row_length = max(sum(len(cell) + 1 for cell in row) for row in self.sample)
         limits.check_values(self.name, 0.8 * width * self.source.size / (row_length + 2 * len(self.header)))
-        body, parser = Body([[] for _ in labels], [], []), NumberParser(counts)
-        pending: list[str] = []
+        texts: list[list[str]] = [[] for _ in labels]
+        line_numbers: list[int] = []
         seen: dict[str, str] = {}  # one string for each label, however often a long table repeats it
-        needed = max(*labels, *numbers) + 1
 
         def place(cell: int) -> str:
-            row = len(body.lines) - len(pending) + cell // width
-            column = self.header[numbers[cell % width]]
-            return f"{self.name}, line {body.lines[row]} ({body.labels[0][row]}), column {column}"
+            row, column = divmod(cell, width)
+            return f"{self.name}, line {line_numbers[row]} ({texts[0][row]}), column {self.header[numbers[column]]}"
 
-        def flush() -> None:
-            limits.check_values(self.name, len(body.lines) * width)
-            body.chunks.append(parser.parse("\n".join(pending), place).reshape(-1, width))
-            pending.clear()
+        def chunks() -> Iterator[str]:
+            pending: list[str] = []
+            for number, cells, number_cells in self._split_rows(labels, numbers, progress):
+                line_numbers.append(number)
+                pending.append(number_cells)
+                for names, column in zip(texts, labels, strict=True):
+                    cell = cells[column]
+                    names.append(seen[cell] if cell in seen else seen.setdefault(cell, _tidy(cell)))
+                if len(pending) * width >= CHUNK_CELLS:
+                    limits.check_values(self.name, len(line_numbers) * width)
+                    yield "\n".join(pending)
+                    pending.clear()
+            if pending:
+                yield "\n".join(pending)
 
+        return Body(texts, NumberParser(counts).parse(chunks(), place).reshape(-1, width), line_numbers)
+
+    def _split_rows(
+        self, labels: Sequence[int], numbers: Sequence[int], progress: Progress
+    ) -> Iterator[tuple[int, list[str], str]]:
+        """Each row's line number, its cells as far as the labels, and its numbers with a cell a line."""
+        first, separator, needed = numbers[0], self.separator, max(*labels, *numbers) + 1
         # Where labels lead and numbers fill the rest of a line, the numbers are never split in Python.
-        trailing = max(labels) < first and width == len(self.header) - first and separator != " "
+        trailing = max(labels) < first and len(numbers) == len(self.header) - first and separator != " "
         lines = self._lines(progress)
         for number, line in lines:
             if quoted := _QUOTED_LABEL.match(line) if trailing else None:
                 line = quoted[1] + line[quoted.end() :]
             cells: list[str] | None
             if trailing and line.count(separator) == needed - 1 and '"' not in line:
-                cells = line.rstrip("\n").split(separator, first)
-                if not cells[labels[0]].strip() and not line.replace(separator, "").strip():
-                    continue
-                pending.append(cells[first].replace(separator, "\n"))
+                cells = line.split(separator, first)
+                if cells[labels[0]].strip() or line.replace(separator, "").strip():
+                    yield number, cells, cells[first].replace(separator, "\n")
             elif cells := self._cells(number, line, lines, needed):
-                pending.append("\n".join([cells[column].replace("\n", " ") for column in numbers]))
-            else:
-                continue
-            body.lines.append(number)
-            for names, column in zip(body.labels, labels, strict=True):
-                cell = cells[column]
-                names.append(seen[cell] if cell in seen else seen.setdefault(cell, _tidy(cell)))
-            if len(pending) * width >= CHUNK_CELLS:
-                flush()
-        if pending:
-            flush()
-        return body
+                yield number, cells, "\n".join([cells[column].replace("\n", " ") for column in numbers])
 
     def require_distinct(self, names: Sequence[str], what: str) -> None:
         if repeats := [name for name, times in Counter(names).items() if times > 1]:

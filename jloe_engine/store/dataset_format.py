@@ -4,6 +4,7 @@ import io
 import os
 import uuid
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -50,7 +51,9 @@ def write_dataset(folder: Path, screens: Screens, diagnostics: Diagnostics) -> N
     arrays = {"scores": screens.values} | ({} if screens.truth is None else {"truth": screens.truth})
     if screens.expression:
         arrays |= {f"expression_{part}": getattr(screens.expression, part) for part in _EXPRESSION_PARTS}
-    files = {part: _write_array(folder, array) for part, array in arrays.items()}
+    with ThreadPoolExecutor(1) as pool:
+        content_hash = pool.submit(lambda: screens.content_hash)  # while the disk writes
+        files = {part: _write_array(folder, array) for part, array in arrays.items()}
     files["labels"] = _write_json(folder, {"genes": screens.genes.tolist(), "origin": asdict(screens.origin)})
     for screen, tables in diagnostics.items():
         files[f"diagnostics:{screen}"] = _write_json(folder, {n: t.to_dict("tight") for n, t in tables.items()})
@@ -64,7 +67,7 @@ def write_dataset(folder: Path, screens: Screens, diagnostics: Diagnostics) -> N
         "screens": screens.names.tolist(),
         "tissues": screens.tissues,
         "left_out": screens.left_out,
-        "content_hash": screens.content_hash,
+        "content_hash": content_hash.result(),
         "files": files,
     }
     _write(folder / MANIFEST, orjson.dumps(manifest, option=orjson.OPT_INDENT_2))

@@ -221,3 +221,13 @@ def test_names_stay_text_in_spreadsheets():
         ("MARCH1", "s"),
         ("=1+1", "s"),
     ]
+
+
+@pytest.mark.parametrize(("cell", "cause"), [("oops", "is not a finite number"), ("1,5", "has ','")])
+def test_chunks_keep_their_order_and_a_fault_in_a_late_one_is_placed(write, monkeypatch, cell, cause):
+    monkeypatch.setattr("jloe_engine.files.table.CHUNK_CELLS", 2)
+    rows = [f"G{number}\t{number}.5\t-{number}.5" for number in range(40)]
+    assert read_screens(write("\n".join(["gene\tA\tB", *rows]))).values[:, 0].tolist() == [n + 0.5 for n in range(40)]
+    rows[30] = f"G30\t1\t{cell}"
+    with pytest.raises(JloeError, match=rf"line 32 \(G30\), column B: '{cell}' {cause}"):
+        read_screens(write("\n".join(["gene\tA\tB", *rows])))
