@@ -1,5 +1,6 @@
 """Array types, and the small reductions that many analyses share."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,20 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 
+# A block is small enough to stay near the processor, and large enough to hide Python's overhead.
+BLOCK_CELLS, FEWEST_ROWS = 1 << 16, 512
+
+
+def blocks(rows: int, width: int) -> Iterator[slice]:
+    """Rows a few at a time, and at least once. Temporaries then stay small, however large the table."""
+    step = max(BLOCK_CELLS // width, FEWEST_ROWS)
+    return (slice(start, start + step) for start in range(0, max(rows, 1), step))
+
+
 def count(mask: Bools, axis: int) -> Ints:
     """The number of true cells along an axis; a narrow accumulator is four times faster than `sum`."""
+    if axis == 1 and mask.shape[1] < 2**8:  # einsum has less to set up for each short row
+        return np.asarray(np.einsum("ij->i", mask.view(np.uint8)), dtype=np.intp)
     accumulator = np.uint16 if mask.shape[axis] < 2**16 else np.uint32
     return np.asarray(mask.view(np.uint8).sum(axis=axis, dtype=accumulator), dtype=np.intp)
 

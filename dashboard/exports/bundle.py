@@ -1,6 +1,7 @@
 """One zip with every figure and table in view, a workbook, a report, the settings and the methods."""
 
 import base64
+import math
 import zipfile
 from dataclasses import dataclass, field
 from datetime import date
@@ -51,13 +52,9 @@ class Entry:
 
 
 def _cell(cell: object) -> str:
-    return (
-        ""
-        if cell != cell
-        else (f"{cell:,.0f}" if abs(cell) >= 1000 else f"{cell:.3g}")
-        if isinstance(cell, float)
-        else str(cell)
-    )
+    if not isinstance(cell, float):
+        return str(cell)
+    return "" if math.isnan(cell) else format(cell, ",.0f" if abs(cell) >= 1000 else ".3g")
 
 
 def _entries(view: View, progress: Progress) -> list[Entry]:

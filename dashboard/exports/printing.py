@@ -29,10 +29,8 @@ def print_figures(figures: Sequence[Figure], formats: Sequence[str], progress: P
         async with kaleido.Kaleido(mathjax=False, enable_sandbox=not is_root, timeout=300) as chrome:
             for index, figure in enumerate(figures):
                 progress(index / len(figures), f"Drawing figure {index + 1} of {len(figures)}")
-                plain, size = (
-                    orjson.loads(as_json(figure)),
-                    {side: figure["layout"][side] for side in ("width", "height")},
-                )
+                plain = orjson.loads(as_json(figure))
+                size = {side: figure["layout"][side] for side in ("width", "height")}
                 files.append([await chrome.calc_fig(plain, {"format": kind, "scale": 1, **size}) for kind in formats])
         return files
 

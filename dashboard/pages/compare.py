@@ -40,8 +40,7 @@ def _answer(view: View) -> Children:
         text += " JLOE needs scores on both sides, so there are no false negatives to add."
     scope = (
         f"{len(sides[0].names)} screens against {len(sides[1].names)}, over the {len(concordance.shared_genes):,} "
-        "genes that both "
-        "measured. Always-essentials are hits in a whole panel; false negatives become so after JLOE."
+        "genes that both measured. Always-essentials are hits in a whole panel; false negatives become so after JLOE."
     )
     return [sentence(text), hint(scope)]
 

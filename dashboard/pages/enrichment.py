@@ -43,8 +43,7 @@ def enrichment_cards(
         enriched = int((table["q_value"] < SIGNIFICANT).sum())
         caption = (
             f"{enriched:,} of {len(table):,} {gene_sets(view).title} are enriched among {genes} (q < {SIGNIFICANT}, "
-            "the "
-            f"dashed line). These are the top {min(SHOWN, len(table))}."
+            f"the dashed line). These are the top {min(SHOWN, len(table))}."
         )
         return Plot(top_sets(table), lambda: table, caption, caveat)
 

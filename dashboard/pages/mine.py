@@ -54,6 +54,7 @@ def _answer(view: View) -> Children:
         int(cells[:, column].sum()) for cells in (result.hits.mask, result.borderline, result.rescued)
     )
     lacking = int((~result.in_reference).sum())
+    gaps = f" The reference lacks {counted(lacking, 'gene')}, which keep their plain call." if lacking else ""
     return [
         sentence(
             f"{screen} has {counted(hits, 'hit')}. Of its {counted(borderline, 'borderline gene')}, {rescued:,} are "
@@ -61,9 +62,7 @@ def _answer(view: View) -> Children:
         ),
         hint(
             f"Borderline genes score from {result.priors.cutoffs[-1]:.3g} up to the threshold. Each of your screens is "
-            f"called on its own, with {result.priors.description.replace('these screens', 'the reference')}."
-            + f" The reference lacks {counted(lacking, 'gene')}, which keep their plain call."
-            * bool(lacking)
+            f"called on its own, with {result.priors.description.replace('these screens', 'the reference')}.{gaps}"
         ),
         _scale_caution(view, result, screen),
     ]

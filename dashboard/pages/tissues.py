@@ -112,10 +112,8 @@ def _largest_parts(overlap: Overlap) -> dict[tuple[bool, ...], Bools]:
 def _overlap_bars(view: View) -> Plot:
     overlap = _overlap(view)
     parts = _largest_parts(overlap)
-    sizes, clicks = (
-        [int(genes.sum()) for genes in parts.values()],
-        [as_option(["overlap", overlap.label(p)]) for p in parts],
-    )
+    sizes = [int(genes.sum()) for genes in parts.values()]
+    clicks = [as_option(["overlap", overlap.label(pattern)]) for pattern in parts]
     caption = "Genes in exactly the dotted lists, among those that this dataset has. Click a bar to list it."
     return Plot(
         figures.upset(overlap.names, np.array(list(parts)), sizes, clicks),
@@ -208,14 +206,10 @@ def _every_tissue(view: View) -> Rows:
         else:
             shown = ["priors", "rescues_per_screen", "rescued_genes", "false_negatives"]
             table = table.drop(columns=["miss_rate_low", "miss_rate_high"]).join(rescues[shown], how="right")
-            table["screens"], table["mean_hits"] = (
-                rescues["screens"],
-                table["mean_hits"].fillna(rescues["hits_per_screen"]),
-            )
-            caption = (
-                "The fit of each large tissue, and JLOE in every "
-                f"one{' (derived scale)' * (view.dataset.kind.jloe == 'derived')}."
-            )
+            table["screens"] = rescues["screens"]
+            table["mean_hits"] = table["mean_hits"].fillna(rescues["hits_per_screen"])
+            scale = " (derived scale)" * (view.dataset.kind.jloe == "derived")
+            caption = f"The fit of each large tissue, and JLOE in every one{scale}."
     return Rows(table[[*table.columns.drop("remark"), "remark"]], caption, view.dataset.caveat, beside=offer)
 
 

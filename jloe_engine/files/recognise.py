@@ -78,7 +78,7 @@ def doubts(screens: Screens) -> list[str]:
         if not PLAUSIBLE_HITS[0] <= hits <= PLAUSIBLE_HITS[1]:
             found.append(
                 f"The median screen has {counted(round(hits), 'hit')} at BF {threshold:g}, where genome-wide Bayes "
-                "factors give "
-                f"{PLAUSIBLE_HITS[0]} to {PLAUSIBLE_HITS[1]:,}. State the kind of score: bf, scaled-bf or other."
+                f"factors give {PLAUSIBLE_HITS[0]} to {PLAUSIBLE_HITS[1]:,}. State the kind of score: bf, scaled-bf "
+                "or other."
             )
     return found

@@ -43,8 +43,6 @@ class Cumulative:
         return pd.DataFrame(columns, index=pd.RangeIndex(1, len(self.curve) + 1, name="screens"))
 
     def _drawn_curves(self) -> Floats:
-        bits = np.packbits(np.ascontiguousarray(self.hits.mask[self.hits.rows].T), axis=1)
-        words = np.ascontiguousarray(np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8)))).view(np.uint64)
         panels = seeded_panels(self.hits.screens.names, len(self.curve))
-        seen = np.bitwise_or.accumulate(words[panels], axis=1)
+        seen = np.bitwise_or.accumulate(self.hits.bits.view(np.uint64)[panels], axis=1)
         return np.asarray(np.bitwise_count(seen).sum(axis=2), dtype=np.float64)

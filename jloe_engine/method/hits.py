@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from jloe_engine.arrays import Bools, Floats, Ints, count, ratio
+from jloe_engine.arrays import Bools, Floats, Ints, blocks, count, ratio
 from jloe_engine.errors import SettingsError
 from jloe_engine.kinds import BINARY
 from jloe_engine.screens import Screens
@@ -70,6 +70,15 @@ class Hits:
     def rows(self) -> Ints:
         """The genes with at least one hit."""
         return np.flatnonzero(self.per_gene)
+
+    @cached_property
+    def bits(self) -> Ints:
+        """A row for each screen, with a bit for each gene that has a hit and zeros to fill whole 64-bit words."""
+        packed = np.zeros((len(self.screens.names), 8 * -(-len(self.rows) // 64)), dtype=np.uint8)
+        for part in blocks(packed.shape[1], 8 * len(packed)):
+            genes = np.packbits(np.ascontiguousarray(self.mask[self.rows[8 * part.start : 8 * part.stop]].T), axis=1)
+            packed[:, part.start : part.start + genes.shape[1]] = genes
+        return packed
 
     @cached_property
     def mean(self) -> float:

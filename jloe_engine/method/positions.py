@@ -2,15 +2,11 @@
 
 import numpy as np
 
-from jloe_engine.arrays import Floats, Ints
+from jloe_engine.arrays import Floats, Ints, blocks
 from jloe_engine.method.priors import Priors
 from jloe_engine.method.runs import run_survival
 from jloe_engine.method.sampling import binomials, hypergeometric
 from jloe_engine.settings import Settings
-
-# Cells handled at a time: enough to hide Python's overhead, few enough to stay near the processor.
-BLOCK_CELLS = 1 << 20
-BLOCK_GENES = 2048
 
 
 def mean_log_odds(scores: Floats, measured: Ints, with_hit: Ints, reach: Ints, priors: Priors) -> Floats:
@@ -20,52 +16,43 @@ def mean_log_odds(scores: Floats, measured: Ints, with_hit: Ints, reach: Ints, p
     """
     size, screens = len(priors.values), scores.shape[1]
     panel_sizes = np.minimum(measured[with_hit], size)
-    # Below the last cutoff no run grows, so all the screens there share their gene's final prior.
-    final_priors, upper_cells = np.full(len(scores), priors.values[0]), []
-    block = max(BLOCK_GENES, BLOCK_CELLS // screens)
+    log_odds: Floats = np.add(scores, priors.values[0], order="C")
     for panel in (np.flatnonzero(np.bincount(panel_sizes)[2:]) + 2).tolist():
         genes = np.flatnonzero(panel_sizes == panel)
         below = (screens - reach[panel - 2, genes]).astype(np.min_scalar_type(screens))  # narrow, for a radix sort
         genes = genes[np.argsort(below, kind="stable")]
-        for part in (genes[start : start + block] for start in range(0, len(genes), block)):
+        for part in (genes[block] for block in blocks(len(genes), screens)):
             rows = with_hit[part]
-            cells, odds, final_priors[rows] = _walk(scores, rows, measured[rows], reach[panel - 2, part], priors, panel)
-            upper_cells.append((cells, odds))
-    log_odds: Floats = np.add(scores, final_priors[:, None], order="C")
-    for cells, odds in upper_cells:
-        log_odds.reshape(-1)[cells] = odds
+            log_odds[rows] = _walk(scores.take(rows, axis=0), measured[rows], reach[panel - 2, part], priors, panel)
     return log_odds
 
 
-def _walk(
-    scores: Floats, rows: Ints, totals: Ints, eligible: Ints, priors: Priors, size: int
-) -> tuple[Ints, Floats, Floats]:
+def _walk(block: Floats, totals: Ints, eligible: Ints, priors: Priors, size: int) -> Floats:
     """Walk down the positions of many genes at once, summing the prior that the runs above each one add.
 
     Genes come with the most `eligible` screens (those above the last cutoff) first, so that the ones still in
-    play at any position are a prefix. Returns the eligible cells, their log odds, and each gene's final prior.
+    play at any position are a prefix. `block` has their scores, and is returned with their log odds instead.
     """
-    screens, cutoffs = scores.shape[1], priors.cutoffs[: size - 1, None]
-    complete, block = bool((totals == screens).all()), scores.take(rows, axis=0)
+    (genes, screens), cutoffs = block.shape, priors.cutoffs[: size - 1, None]
+    complete = bool((totals == screens).all())
     order = np.argsort(block if complete else np.fmax(block, -np.inf), axis=1)
     in_play = np.searchsorted(-eligible, -np.arange(eligible[0]))
-    bounds, firsts = np.r_[0, in_play.cumsum()].tolist(), np.arange(len(rows)) * screens
+    bounds, firsts = np.r_[0, in_play.cumsum()].tolist(), np.arange(genes) * screens
 
     table = binomials(screens, size)
     # completions[i, n]: the prior that call i + 1 adds, times the ways to fill the panel from n screens below.
     completions = np.diff(priors.values[:size])[:, None] * table[size - 2 :: -1]
     scale = 1 / table[size - 1, totals - 1]
-    runs = np.zeros((size, len(rows)))
+    runs = np.zeros((size, genes))
     runs[0] = scale
-    prior = np.full(len(rows), priors.values[0])
+    prior = np.full(genes, priors.values[0])
     # These hold the first position of every gene, then the second of those that have one, and so on.
     cells, (ranked, odds) = np.empty(bounds[-1], dtype=np.intp), np.empty((2, bounds[-1]))
-    tied, shifts = np.zeros(bounds[-1], dtype=bool), rows * screens - firsts
+    tied = np.zeros(bounds[-1], dtype=bool)
     for position, n in enumerate(in_play.tolist()):
         here = slice(bounds[position], bounds[position + 1])
-        within = order[:n, -1 - position] + firsts[:n]
-        score = block.take(within, out=ranked[here], mode="clip")
-        np.add(within, shifts[:n], out=cells[here])
+        np.add(order[:n, -1 - position], firsts[:n], out=cells[here])
+        score = block.take(cells[here], out=ranked[here], mode="clip")
         np.add(score, prior[:n], out=odds[here])
         if position:
             np.equal(score, ranked[bounds[position - 1] : bounds[position - 1] + n], out=tied[here])
@@ -78,7 +65,10 @@ def _walk(
             prior[:n] += np.einsum("ij,ij->j", below, ending_here)
     lower = np.flatnonzero(tied)
     _share_ties(odds, lower, lower - in_play[np.searchsorted(bounds, lower, side="right") - 2])
-    return cells, odds, prior
+    # Below the last cutoff no run grows, so all the screens there share their gene's final prior.
+    block += prior[:, None]
+    block.reshape(-1)[cells] = odds
+    return block
 
 
 def _share_ties(results: Floats, lower: Ints, upper: Ints) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from jloe_engine.arrays import Bools, Floats, Ints, count, ratio
+from jloe_engine.arrays import Bools, Floats, Ints, blocks, count, ratio
 from jloe_engine.errors import AnalysisError
 from jloe_engine.method.hits import Hits
 from jloe_engine.method.positions import mean_log_odds, notebook_rule
@@ -96,9 +96,9 @@ class Rescue(Calls):
         others = screens - 1
         survival = run_survival(np.minimum(reach, others), others, np.minimum(others, len(reach) - 1))
         frequency = np.zeros(scores.shape)
-        frequency[rows] = np.ascontiguousarray(survival.T).take(
-            needed + (np.arange(len(rows)) * len(survival))[:, None]
-        )
+        for part in blocks(*needed.shape):
+            by_gene = np.ascontiguousarray(survival.T[part])
+            frequency[rows[part]] = by_gene.take(needed[part] + np.arange(0, by_gene.size, len(survival))[:, None])
         gaps = np.flatnonzero(self.screens.measured < scores.shape[1])
         frequency[gaps] += 0 * scores[gaps]
         return frequency
@@ -112,13 +112,15 @@ class Rescue(Calls):
     @cached_property
     def _levels(self) -> tuple[Ints, Ints]:
         """For genes with a hit: the calls that each screen needs above it, and the screens at each cutoff."""
-        scores, cutoffs = self.screens.values[self.hits.rows], self.priors.cutoffs
-        needed = np.full(scores.shape, len(cutoffs), dtype=np.uint8)
-        reach = np.empty((len(cutoffs), len(scores)), dtype=np.intp)
-        for level, cutoff in enumerate(cutoffs):
-            reached = scores >= cutoff
-            needed -= reached.view(np.uint8)
-            reach[level] = count(reached, axis=1)
+        rows, cutoffs = self.hits.rows, self.priors.cutoffs
+        needed = np.full((len(rows), len(self.screens.names)), len(cutoffs), dtype=np.uint8)
+        reach = np.empty((len(cutoffs), len(rows)), dtype=np.intp)
+        for part in blocks(*needed.shape):
+            scores = self.screens.values.take(rows[part], axis=0)
+            for level, cutoff in enumerate(cutoffs):
+                reached = scores >= cutoff
+                needed[part] -= reached.view(np.uint8)
+                reach[level, part] = count(reached, axis=1)
         return needed, reach
 
     @cached_property

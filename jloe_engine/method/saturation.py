@@ -103,11 +103,11 @@ class Saturation:
         return pd.DataFrame(columns, index=pd.Index(self.bins, name="bin"))
 
     def _spreads(self) -> tuple[Floats, Floats]:
-        by_screen = np.ascontiguousarray(self.hits.mask[self.hits.rows].T).view(np.uint8)
         drawn = []
         for panel in seeded_panels(self.hits.screens.names, 2 * self.size):
-            initial = by_screen[panel[: self.size]].sum(axis=0, dtype=np.uint8)
-            later = by_screen[panel[self.size :]].sum(axis=0, dtype=np.uint8) * (initial == 0)
+            by_screen = np.unpackbits(self.hits.bits[panel], axis=1)
+            initial = by_screen[: self.size].sum(axis=0, dtype=np.uint8)
+            later = by_screen[self.size :].sum(axis=0, dtype=np.uint8) * (initial == 0)
             drawn.append([np.bincount(seen, minlength=self.size + 1)[1:] for seen in (initial, later)])
         initial_sd, subsequent_sd = np.std(drawn, axis=0)
         return initial_sd, subsequent_sd if self.has_fdr else np.full(self.size, np.nan)

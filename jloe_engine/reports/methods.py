@@ -145,8 +145,7 @@ def _jloe(analysis: Analysis) -> str:
     )
     return (
         f"{derived * (rescue.screens is not analysis.screens)}Joint log odds of essentiality were computed over all "
-        f"panels of {counted(rescue.hits.panel_size, 'screen')} with {_priors(rescue.priors)}"
-        f". {_call_rule(rescue)}"
+        f"panels of {counted(rescue.hits.panel_size, 'screen')} with {_priors(rescue.priors)}. {_call_rule(rescue)}"
     )
 
 

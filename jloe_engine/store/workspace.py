@@ -24,7 +24,7 @@ from jloe_engine.store.library import Library
 from jloe_engine.store.references import References
 from jloe_engine.version import VERSION
 
-OPEN_DATASETS = 8
+OPEN_DATASETS = 16  # more than a lab has in view at once
 
 
 class Workspace:
@@ -44,9 +44,8 @@ class Workspace:
 
     def names(self, *, simulated: bool | None = None) -> list[str]:
         """Every dataset, or only the simulated or the real ones."""
-        every = {entry["name"]: entry["simulated"] for entry in self.library.manifests()} | dict.fromkeys(
-            BUILT_IN, True
-        )
+        every = {entry["name"]: entry["simulated"] for entry in self.library.manifests()}
+        every |= dict.fromkeys(BUILT_IN, True)
         return [name for name, is_simulated in every.items() if simulated in (None, is_simulated)]
 
     def __contains__(self, name: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from jloe_engine.arrays import Floats, Ints, count, ratio, row_means
+from jloe_engine.arrays import Floats, Ints, blocks, count, ratio, row_means
 from jloe_engine.errors import AnalysisError
 from jloe_engine.kinds import BINARY
 from jloe_engine.method.hits import Hits
@@ -36,8 +36,9 @@ def _bin_means(saturation: Saturation, weights: Floats, by_gene: Floats) -> Floa
 
 def expression_by_bin(saturation: Saturation) -> pd.DataFrame:
     """Each bin's exact mean expression, in the screens where its genes are hits."""
-    hits = saturation.hits
-    levels = row_means(require_expression(hits.screens).by_screen[hits.rows], hits.mask[hits.rows])
+    hits, by_screen = saturation.hits, require_expression(saturation.hits.screens).by_screen
+    parts = (hits.rows[part] for part in blocks(len(hits.rows), by_screen.shape[1]))
+    levels = np.concatenate([row_means(by_screen[rows], hits.mask[rows]) for rows in parts])
     weights = {"initial": saturation.initial_weights, "subsequent": saturation.subsequent_weights}
     means = {f"{name}_expression": _bin_means(saturation, part, levels) for name, part in weights.items()}
     return pd.DataFrame(means, index=pd.Index(saturation.bins, name="bin"))
@@ -71,11 +72,10 @@ def drawn_calls(hits: Hits, rescue: Rescue | None = None, panels: int = VIOLIN_P
     screens, size = hits.screens, hits.panel_size
     drawn = seeded_panels(screens.names, size)[: 1 if size == len(screens.names) else panels]
     by_rank = rescue is not None and rescue.settings.rule == "notebook"
-    rows = slice(None) if by_rank else hits.rows
-    values, mask = screens.values[rows], hits.mask[rows]
     calls, missed = [], []
     for panel in drawn:
-        scores = values[:, panel] if by_rank else values[np.flatnonzero(count(mask[:, panel], 1))[:, None], panel]
+        found = hits.rows[np.flatnonzero(np.unpackbits(np.bitwise_or.reduce(hits.bits[panel])))]
+        scores = screens.values[:, panel] if by_rank else screens.values[found[:, None], panel]
         if rescue:
             scores = -np.sort(-scores, axis=1)
             called = scores >= rescue.priors.cutoffs[:size]

@@ -18,13 +18,41 @@ SIGNIFICANT = 0.05
 
 @dataclass(frozen=True, eq=False)
 class ThresholdComparison:
-    """`methods` are the threshold, half of it, JLOE, and the threshold that makes as many calls as JLOE."""
-
     rescue: Rescue
-    methods: list[str]
-    matched_threshold: float
-    false_genes: str  # what stands in for false calls
-    counts: dict[str, Ints]  # each methods by screens
+    false: Bools  # where a call stands for a false one
+    false_genes: str  # the same, in words
+
+    @cached_property
+    def matched_threshold(self) -> float:
+        """The plain threshold that makes as many calls as JLOE."""
+        rescue, scores = self.rescue, self.rescue.screens.values
+        if not (rescues := int(rescue.rescues_per_gene.sum())):
+            return rescue.settings.threshold
+        near = scores.ravel().take(np.flatnonzero((scores >= rescue.priors.cutoffs[-1]) & ~rescue.hits.mask))
+        near.partition(-rescues)
+        return float(near[-rescues])
+
+    @property
+    def methods(self) -> list[str]:
+        threshold, unit = self.rescue.settings.threshold, self.rescue.screens.kind.unit
+        return [
+            f"{unit} ≥ {threshold:g}",
+            f"{unit} ≥ {threshold / 2:g}" + " (half)" * (threshold == 0),
+            JLOE,
+            f"{unit} ≥ {self.matched_threshold:.1f} (as many calls)",
+        ]
+
+    @cached_property
+    def counts(self) -> dict[str, Ints]:
+        """Each is methods by screens."""
+        rescue, scores, truth = self.rescue, self.rescue.screens.values, self.rescue.screens.truth
+        half, matched = rescue.settings.threshold / 2, self.matched_threshold
+        called = (rescue.hits.mask, scores >= half, rescue.called, scores >= matched)
+        among = {"calls": None, "false_calls": self.false} | ({} if truth is None else {"true_calls": truth})
+        return {
+            name: np.array([count(calls if genes is None else calls & genes, axis=0) for calls in called])
+            for name, genes in among.items()
+        }
 
     @property
     def per_screen(self) -> pd.DataFrame:
@@ -64,36 +92,9 @@ class ThresholdComparison:
 
 def compare_thresholds(rescue: Rescue, markers: Callable[[], Markers]) -> ThresholdComparison:
     """`markers` is asked for only where there is no expression to tell which calls are false."""
-    screens, threshold = rescue.screens, rescue.settings.threshold
-    scores, unit = screens.values, screens.kind.unit
-    if screens.expression:
-        false, false_genes = screens.expression.unexpressed, "unexpressed genes"
-    else:
-        false, false_genes = markers().rows(screens)[1][:, None], "reference non-essentials"
-    matched = matching_threshold(rescue)
-    called = {
-        f"{unit} ≥ {threshold:g}": rescue.hits.mask,
-        f"{unit} ≥ {threshold / 2:g}" + " (half)" * (threshold == 0): scores >= threshold / 2,
-        JLOE: rescue.called,
-        f"{unit} ≥ {matched:.1f} (as many calls)": scores >= matched,
-    }
-    among: dict[str, Bools | None] = {"calls": None, "false_calls": false}
-    if screens.truth is not None:
-        among["true_calls"] = screens.truth
-    counts = {
-        name: np.array([count(calls if genes is None else calls & genes, axis=0) for calls in called.values()])
-        for name, genes in among.items()
-    }
-    return ThresholdComparison(rescue, list(called), matched, false_genes, counts)
-
-
-def matching_threshold(rescue: Rescue) -> float:
-    """The plain threshold that makes as many calls as JLOE."""
-    rescues, scores = int(rescue.rescues_per_gene.sum()), rescue.screens.values
-    if not rescues:
-        return rescue.settings.threshold
-    near = scores.ravel().take(np.flatnonzero((scores >= rescue.priors.cutoffs[-1]) & ~rescue.hits.mask))
-    return float(np.partition(near, -rescues)[-rescues])
+    if expression := rescue.screens.expression:
+        return ThresholdComparison(rescue, expression.unexpressed, "unexpressed genes")
+    return ThresholdComparison(rescue, markers().rows(rescue.screens)[1][:, None], "reference non-essentials")
 
 
 def _against_jloe(counts: Ints, jloe: int) -> Floats:
