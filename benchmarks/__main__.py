@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import analyses, browser, commands, counts, crowd, files
+from benchmarks import analyses, browser, commands, counts, crowd, exports, files
 from benchmarks.inputs import Inputs
 from benchmarks.measure import markdown
 from benchmarks.validation import SHARED
@@ -19,6 +19,7 @@ PARTS = {
     "imports": files.imports,
     "counts": counts.bayes_factors,
     "commands": commands.commands,
+    "exports": exports.exports,
     "sliders": browser.sliders,
     "starts": browser.starts,
     "crowd": crowd.crowd,

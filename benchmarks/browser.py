@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from statistics import median
 from urllib.parse import urlencode, urlsplit
 
-from selenium.webdriver import Chrome, Keys
+from selenium.webdriver import ActionChains, Chrome, Keys
 from selenium.webdriver.common.by import By
 
-from benchmarks.inputs import Inputs
+from benchmarks.inputs import LARGEST_TISSUE, Inputs
 from benchmarks.measure import Tables, compared, duration, times
 from dashboard.address import as_option
 from dashboard.pages import page_named
@@ -31,12 +31,12 @@ PAGES = (
     "quality",
     "export",
 )
-MOVES, STARTS = 7, 7
+MOVES, STARTS, DRAG_PIXELS = 7, 9, 6
 
 # A page is repainted in the frame after its last change.
 _WATCH = """
 window.clock = {pressed: 0, painted: 0};
-addEventListener("keydown", (event) => (clock.pressed = event.timeStamp), true);
+for (const type of ["keydown", "pointermove"]) addEventListener(type, (e) => (clock.pressed = e.timeStamp), true);
 new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => (clock.painted = performance.now()))))
   .observe(document.body, {subtree: true, childList: true, attributes: true, characterData: true});
 """
@@ -72,33 +72,42 @@ def _choices(screens: Screens, tissue: str) -> dict[str, str]:
     return choices
 
 
-def slider_times(driver: Chrome, address: str, option: str) -> tuple[float, float]:
-    """Steps the slider to a new value, back, and to that value again, which the server then has ready-made."""
+def slider_times(driver: Chrome, address: str, option: str, dragging: bool) -> tuple[float, float]:
+    """Moves the slider to a new value, back, and to that value again, which the server then has ready-made."""
     driver.get(address)
     driver.execute_script(_WATCH)
     driver.execute_async_script(_QUIET)
+    thumb = driver.find_element(By.CSS_SELECTOR, f"#option-{option} [role=slider]")
+    if dragging:
+        ActionChains(driver).click_and_hold(thumb).perform()
 
-    def move(key: str) -> float:
-        driver.find_element(By.CSS_SELECTOR, f"#option-{option} [role=slider]").send_keys(key)
+    def move(direction: int) -> float:
+        if dragging:
+            ActionChains(driver, duration=0).move_by_offset(direction * DRAG_PIXELS, 0).perform()
+        else:
+            thumb.send_keys(Keys.RIGHT if direction > 0 else Keys.LEFT)
         return float(driver.execute_async_script(_QUIET))
 
-    moves = [[move(key) for key in (Keys.RIGHT, Keys.LEFT, Keys.RIGHT)] for _ in range(MOVES + 1)]
+    moves = [[move(direction) for direction in (1, -1, 1)] for _ in range(MOVES + 1)]
+    ActionChains(driver).reset_actions()
     live, _, ready_made = (median(column) for column in zip(*moves[1:], strict=True))
     return live, ready_made
 
 
 def sliders(inputs: Inputs) -> Tables:
     rows, draw = [], random.Random(inputs.seed)
+    cases = [(size, *chosen, False) for size, chosen in inputs.sizes.items()]
+    cases.insert(2, ("The same, dragged", inputs.paper_sized, LARGEST_TISSUE, True))
     with chromium() as driver:
         for page in map(page_named, PAGES):
             row = {"Page": page.tab or page.section}
             option, start = ("min_quality", 0.7) if page.name == "quality" else ("threshold", draw.randint(12, 20) / 2)
-            # A server for each page, so that none has seen its thresholds before.
-            with running(command=(sys.executable, "-m", "benchmarks.ready_made")) as server:
-                for size, (screens, tissue) in inputs.sizes.items():
-                    query = urlencode(_choices(screens, tissue) | {option: str(start)})
-                    live, ready_made = slider_times(driver, f"{server.url}{page.name}?{query}", option)
-                    row[size] = f"{duration(live)}, {times(live / ready_made)}"
+            for title, screens, tissue, dragging in cases:
+                query = urlencode(_choices(screens, tissue) | {option: str(start)})
+                # A new server, which has seen none of these values.
+                with running(command=(sys.executable, "-m", "benchmarks.ready_made")) as server:
+                    live, ready_made = slider_times(driver, f"{server.url}{page.name}?{query}", option, dragging)
+                row[title] = f"{duration(live)}, {times(live / ready_made)}"
             rows.append(row)
     yield "From a slider's move to the repainted page, and against the same page ready-made", rows
 

@@ -1,7 +1,7 @@
 """How a page is declared: an answer, and cards that are each a function of the view."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import pandas as pd
@@ -48,6 +48,16 @@ class Card:
     make: Callable[[View], Plot | Rows | Children]
     wide: bool = False
     controls: Callable[[View], list[Children]] | None = None
+    steers_answer: bool = False  # its controls can mend the page's answer, so it stays in view when that fails
+    all_tissues: bool = False  # it ignores the chosen tissue
+
+    def place(self, view: View) -> str:
+        """The screens that the card shows, for a title or a file's name."""
+        return view.dataset_name if self.all_tissues else view.place
+
+
+def across_tissues(*cards: Card) -> list[Card]:
+    return [replace(card, all_tissues=True) for card in cards]
 
 
 @dataclass(frozen=True)

@@ -55,10 +55,15 @@ def contents(view: View, page: Page, only: Collection[str] | None = None) -> Con
     for card in (card for card in page.cards if only is None or card.name in only):
         made = attempt(card.make, view)
         if isinstance(made, JloeError):
-            filled[f"{card.name}-note"] = {"children": once(made, anyway=card.controls is not None)}
+            may_mend = card.steers_answer if _is_same(made, answer) else card.controls is not None
+            filled[f"{card.name}-note"] = {"children": once(made, anyway=may_mend)}
         else:
             filled |= _card_contents(card, made)
     return filled
+
+
+def _is_same(error: JloeError, answer: Children) -> bool:
+    return isinstance(answer, JloeError) and str(answer) == str(error)
 
 
 def _card_contents(card: Card, made: Any) -> Contents:

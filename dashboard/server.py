@@ -1,8 +1,8 @@
 """The app factory."""
 
+from importlib.metadata import version
 from pathlib import Path
 
-import plotly
 from dash import Dash
 from dash.fingerprint import build_fingerprint
 from flask import Blueprint, Response, request
@@ -21,7 +21,7 @@ from jloe_engine.store.workspace import Workspace
 ASSETS = next(folder for root in Path(__file__).parents[:2] if (folder := root / "assets").is_dir())
 
 # Left to Dash, Plotly's script is fetched only once a graph is on the page, and checked anew on every visit.
-_PLOTLY = build_fingerprint("package_data/plotly.min.js", plotly.__version__, 0)
+_PLOTLY = build_fingerprint("package_data/plotly.min.js", version("plotly"), 0)
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="{base}assets/icon.svg">{%css%}</head>

@@ -19,11 +19,11 @@ _COLUMNS = {
     "verdict": Column(
         "Verdict", "A hit needs no help. A rescued gene is called with the other screens' evidence.", width=1.3
     ),
-    "bf": Column("BF", "Log2 Bayes factor: this screen's own evidence that the gene is essential.", "2", 0.85),
+    "bf": Column("BF", "Log2 Bayes factor: this screen's own evidence that the gene is essential.", "3", 0.85),
     "derived_score": Column(
         "Derived score", "Non-essentials lie at -10 and essentials at 30. It is no Bayes factor.", "2"
     ),
-    "cutoff": Column("Cutoff", "The lowest score that would be called at this rank.", "2"),
+    "cutoff": Column("Cutoff", "The lowest score that would be called at this rank.", "3"),
     "prior": Column("Prior", "Log2 odds before this screen's own evidence.", "2", 0.85),
     "log_odds": Column("Log odds", "Score plus prior, averaged over all panels. It never decides the call."),
     "probability": Column("Probability", "The probability that the log odds stand for.", "chance", 1.15),

@@ -10,7 +10,7 @@ from dash import dcc, html
 from dashboard.cards import Children
 from dashboard.components.notices import hint
 from dashboard.view import NO_PARTNER, View
-from jloe_engine.errors import JloeError, SettingsError, counted
+from jloe_engine.errors import JloeError, SettingsError
 from jloe_engine.screens import ALL, Screens
 from jloe_engine.settings import DEFAULTS, SPECS
 
@@ -146,7 +146,7 @@ def several(view: View, option: str, label: str, choices: Mapping[str, str], def
 def tissue_choices(dataset: Screens) -> dict[str, str]:
     kept = dataset.kept
     tissues = {name: f"{name} ({len(columns)})" for name, columns in kept.groups.items() if name != ALL}
-    return {ALL: f"All {counted(len(kept.names), 'screen')} together"} | tissues
+    return {ALL: f"All {len(kept.names):,} screens together" if len(kept.names) > 1 else "The one screen"} | tissues
 
 
 def partner(view: View, role: str, label: str, none: str = "") -> list[Children]:

@@ -65,6 +65,7 @@ def properties(rows: Rows) -> dict[str, Any]:
             }
         elif name in _LINKED_PAGES:
             definition |= {"cellRenderer": "OptionLink", "context": {"page": _LINKED_PAGES[name], "option": name}}
+            definition |= {"tooltipField": str(place)} if name == "complex" else {}
         else:
             definition |= {"tooltipField": str(place), "cellClass": {"function": "jloeCellClass(params)"}}
         definitions.append(definition)

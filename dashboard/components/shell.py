@@ -51,7 +51,8 @@ def shell(view: View, page: Page, filled: Filled) -> list[Children]:
 def _banner(view: View) -> html.Div:
     parts: list[Children] = []
     with suppress(JloeError):
-        if view.dataset.simulated:
+        # An upload's preview shows the user's own screens, whatever dataset is open.
+        if view.dataset.simulated and not (view.option("scores") or view.option("counts")):
             paper = DATASETS["avana"].name
             offer = button("Download the paper's real screens", "fetch", "avana", "quiet")
             parts = [

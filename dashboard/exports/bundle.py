@@ -2,6 +2,8 @@
 
 import base64
 import math
+import re
+import textwrap
 import zipfile
 from dataclasses import dataclass, field
 from datetime import date
@@ -42,6 +44,12 @@ class Entry:
         return base64.b64encode(self.drawn["svg"]).decode()
 
     @property
+    def caption(self) -> str:
+        """Without the sentences that tell of clicking and pointing."""
+        words = f"{self.made.finding} {self.made.caption}" if self.made else ""
+        return re.sub(r"\b(Click|Point at) [a-z][^.]*\.", "", words)
+
+    @property
     def first_rows(self) -> list[list[str]]:
         """The table's titles, and then its first rows."""
         if not isinstance(self.made, Rows):
@@ -52,9 +60,16 @@ class Entry:
 
 
 def _cell(cell: object) -> str:
+    if isinstance(cell, bool):
+        return "yes" if cell else ""
     if not isinstance(cell, float):
         return str(cell)
     return "" if math.isnan(cell) else format(cell, ",.0f" if abs(cell) >= 1000 else ".3g")
+
+
+def _lines(text: str) -> list[str]:
+    """Short enough to read in a spreadsheet's column."""
+    return [line for paragraph in text.splitlines() for line in textwrap.wrap(paragraph) or [""]]
 
 
 def _entries(view: View, progress: Progress) -> list[Entry]:
@@ -81,7 +96,7 @@ def write_bundle(view: View, path: Path, progress: Progress) -> None:
 
     progress(0.9, "Writing the workbook and the report")
     files: dict[str, bytes] = {"methods.txt": methods.encode(), "settings.json": record.to_json()}
-    sheets: dict[str, pd.DataFrame] = {"about": pd.DataFrame({"methods": methods.strip().split("\n\n")})}
+    sheets: dict[str, pd.DataFrame] = {"about": pd.DataFrame({"methods": _lines(methods)})}
     for entry in entries:
         name = entry.card.name
         if made := entry.made:

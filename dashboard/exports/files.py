@@ -8,7 +8,7 @@ from jloe_engine.files.writing import gene_list_text, table_text
 
 
 def downloadable(view: View, card: Card, plot: Plot) -> Figure:
-    title = f"{card.title} ({view.place})"
+    title = f"{card.title} ({card.place(view)})"
     return for_download(plot.figure, title, plot.caveat, view.option("width"), view.option("height"))
 
 

@@ -24,7 +24,7 @@ def register(routes: Blueprint, site: Site) -> None:
         made = card.make(view)
         if not isinstance(made, Plot | Rows):
             raise AnalysisError("There is nothing to download here with these settings.")
-        stem = f"{name} ({view.place}{f', {made.caveat}' * bool(made.caveat)})"
+        stem = f"{name} ({card.place(view)}{f', {made.caveat}' * bool(made.caveat)})"
         if kind == "csv":
             content = csv_bytes(made)
         elif kind == "txt" and card.kind == "genes":

@@ -96,4 +96,4 @@ def misses_by_quality(table: pd.DataFrame) -> Figure:
     most = max(int(table["missed"].max()), 3)
     y = axis("Subunits missed", range=[-0.05 * most, 1.08 * most], **({"dtick": 1} if most < 8 else {}))
     lines = [rule("x", PAPER_MINIMUM)] * bool(table["f_measure"].min() < PAPER_MINIMUM < table["f_measure"].max())
-    return figure(traces, axis("Screen quality (F-measure)"), y, 400, shapes=lines, showlegend=True)
+    return figure(traces, axis("Screen quality (F-measure)"), y, 400, shapes=lines)

@@ -4,7 +4,19 @@ import numpy as np
 import pandas as pd
 
 from dashboard.figures import marks
-from dashboard.figures.theme import BLUE, ORANGE, Figure, axis, figure, labelled, room_for, rule, texts
+from dashboard.figures.theme import (
+    BLUE,
+    LONGEST_LABEL,
+    ORANGE,
+    Figure,
+    axis,
+    figure,
+    labelled,
+    room_for,
+    rule,
+    texts,
+    wrapped,
+)
 from jloe_engine.studies.thresholds import SIGNIFICANT
 
 SHOWN = 12
@@ -32,4 +44,5 @@ def top_sets(table: pd.DataFrame) -> Figure:
     ]
     x, line = axis("−log10 q", rangemode="tozero"), rule("x", -np.log10(SIGNIFICANT))
     layout = {"margin": {"l": room_for(names)}, "shapes": [line], "legend": {"x": 1, "xanchor": "right"}}
-    return figure(traces, x, labelled(names, down=True), 400, **layout)
+    y = labelled(names, down=True, ticktext=[wrapped(name, LONGEST_LABEL) for name in names])
+    return figure(traces, x, y, 440, **layout)

@@ -79,7 +79,6 @@ def ranked_scores(story: GeneStory, names: Mapping[str, str], own: str = "") -> 
         290 + bottom,
         margin={"b": bottom},
         shapes=[rule("y", rescue.hits.threshold)],
-        legend={"itemsizing": "constant"},
     )
 
 

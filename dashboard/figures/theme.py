@@ -1,6 +1,7 @@
 """The one look of every figure, and the one place where users' text is made safe for Plotly."""
 
 import html
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -58,6 +59,11 @@ def texts(values: Iterable[object]) -> list[str]:
 
 def short(label: str, most: int = LONGEST_LABEL) -> str:
     return label if len(label) <= most else f"{label[: most - 1]}…"
+
+
+def wrapped(label: str, width: int) -> str:
+    """Safe text on at most two lines, for names that are too long to cut short."""
+    return "<br>".join(texts(textwrap.wrap(label, width, max_lines=2, placeholder="…")))
 
 
 def tissue_title(name: str) -> str:

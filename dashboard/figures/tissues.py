@@ -28,6 +28,7 @@ from dashboard.figures.theme import (
     text,
     texts,
     tissue_title,
+    wrapped,
 )
 from jloe_engine.arrays import Bools, Floats
 
@@ -80,7 +81,7 @@ def upset(names: Sequence[str], patterns: Bools, sizes: Sequence[int], parts: Se
     split = matrix / (matrix + bars)
     return figure(
         traces,
-        {"visible": False, "range": [-0.6, len(sizes) - 0.4]},
+        {"visible": False, "range": [-0.6 - len(sizes) / 50, len(sizes) - 0.4]},
         axis("Genes", domain=[split + 0.02, 1], rangemode="tozero"),
         matrix + bars + 30,
         yaxis2=labelled(names, down=True, domain=[0, split], showline=False, tickfont={"size": 10}),
@@ -114,8 +115,9 @@ def daisy(context: pd.Series, common: int, parts: Sequence[str]) -> Figure:
     for title, angle in zip(titles, angles.tolist(), strict=True):
         x, y = 1.04 * np.cos(angle), 1.04 * np.sin(angle)
         across = "left" if x > 0.1 else "right" if x < -0.1 else "center"
-        up = "bottom" if y > 1 else "top" if y < -1 else "middle"
-        names.append(label(short(title, 18), x, y, across, up, xref="x", yref="y", font={"size": 10}))
+        up = "bottom" if y > 0.9 else "top" if y < -0.9 else "middle"
+        name = label("", x, y, across, up, xref="x", yref="y", font={"size": 10}, align=across)
+        names.append(name | {"text": wrapped(title, 20)})
     hidden = {"visible": False, "constrain": "domain"}
     x_axis, y_axis = hidden | {"range": [-1.7, 1.7]}, hidden | {"range": [-1.2, 1.2], "scaleanchor": "x"}
     return figure(traces, x_axis, y_axis, 400, annotations=names, margin={"l": 4, "r": 4, "t": 4, "b": 4})

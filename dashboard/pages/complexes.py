@@ -115,8 +115,10 @@ def _side_by_side(view: View) -> Plot:
 def _ranking(view: View) -> Rows:
     hits, complexes = view.analysis.scaled, view.references.complexes(view.dataset)
     table = rank_complexes(hits, view.analysis.rescue_if_possible, complexes)
-    caption = f"All {complexes.title}, those that JLOE fills in most first. Click one to draw it."
-    return Rows(table, caption, hits.screens.caveat)
+    order, hidden = "those that JLOE fills in most first", []
+    if view.analysis.rescue_if_possible is None:
+        order, hidden = "those with the most hits first", ["rescues", "share_called"]
+    return Rows(table, f"All {complexes.title}, {order}. Click one to draw it.", hits.screens.caveat, hidden=hidden)
 
 
 def _controls(view: View) -> list[Children]:

@@ -132,7 +132,7 @@ PAGE = Page(
     _answer,
     [
         Card("cumulative", "Cumulative essentials", "figure", _curve, controls=_model_controls),
-        Card("rmse", "Error of each model (RMSE)", "figure", _errors, controls=_grid_controls),
+        Card("rmse", "Error of each model (RMSE)", "figure", _errors, controls=_grid_controls, steers_answer=True),
         Card(
             "planner",
             "How many screens do I need?",

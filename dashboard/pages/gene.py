@@ -108,7 +108,7 @@ PAGE = Page(
     [
         Card("gene-against", "My screen among the reference's", "figure", _against_reference, wide=True),
         Card("gene-here", "Ranked scores against the cutoff", "figure", _here),
-        Card("gene-everywhere", "Across all tissues", "figure", _everywhere),
+        Card("gene-everywhere", "Across all tissues", "figure", _everywhere, all_tissues=True),
         Card("gene-screens", "Screen by screen", "table", _screens, wide=True),
     ],
     controls=_controls,

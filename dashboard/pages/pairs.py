@@ -2,7 +2,7 @@
 
 import re
 
-from dashboard.cards import Card, Children, Page, Plot, Rows
+from dashboard.cards import Card, Children, Page, Plot, Rows, across_tissues
 from dashboard.components import controls
 from dashboard.components.links import link
 from dashboard.components.notices import hint, numbers, sentence
@@ -105,7 +105,7 @@ PAGE = Page(
     "Compare",
     "Is this synthetic lethal, or did my wild-type screen just miss it?",
     _answer,
-    [
+    across_tissues(
         Card("pair", "Knockout against wild type", "figure", _scatter, wide=True),
         Card(
             "classes",
@@ -116,7 +116,7 @@ PAGE = Page(
             controls=lambda view: [controls.dropdown(view, "class", "Show", _SHOWN)],
         ),
         Card("noise", "What noise alone gives", "table", _noise, wide=True),
-    ],
+    ),
     tab="Wild type and knockout",
     controls=_controls,
     in_bundle=lambda view: all(_arms(view)),

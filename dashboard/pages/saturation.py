@@ -88,7 +88,10 @@ def _near_misses(view: View) -> Plot:
 
 
 def _table(view: View) -> Rows:
-    return Rows(view.analysis.saturation.table, "Exact means over all panels.", view.dataset.caveat)
+    table = view.analysis.saturation.table
+    return Rows(
+        table, "Exact means over all panels.", view.dataset.caveat, hidden=table.columns[table.isna().all()].tolist()
+    )
 
 
 PAGE = Page(
@@ -99,7 +102,7 @@ PAGE = Page(
     [
         Card("bins", "Initial and subsequent hits", "figure", _bins),
         Card("fdr", "False discovery rates", "figure", _fdrs),
-        Card("priors", "The priors that JLOE takes from them", "figure", _priors),
+        Card("priors", "The priors that JLOE uses", "figure", _priors),
         Card("expression", "Expression by bin", "figure", _expression),
         Card("near-misses", "Scores where the gene was missed", "figure", _near_misses, wide=True),
         Card("saturation", "The bins in numbers", "table", _table, wide=True),

@@ -7,7 +7,7 @@ import pandas as pd
 from dash import html
 
 from dashboard.address import as_option
-from dashboard.cards import Card, Children, Page, Plot, Rows
+from dashboard.cards import Card, Children, Page, Plot, Rows, across_tissues
 from dashboard.components import controls
 from dashboard.components.links import button, drop_zone
 from dashboard.components.notices import numbers, sentence
@@ -43,7 +43,9 @@ def _answer(view: View) -> Children:
     ]
 
 
-def _sizes(view: View) -> Plot:
+def _sizes(view: View) -> Plot | None:
+    if not any(view.dataset.tissues):
+        return None
     sizes = pd.Series({name: len(part.screens.names) for name, part in view.analysis.tissues.items()}, name="screens")
     figure = figures.screens_by_tissue(sizes, view.analysis.settings.min_screens)
     caption = "Tissues that reach the dashed line are compared. Click a bar for its fit."
@@ -218,7 +220,7 @@ PAGE = Page(
     "Tissues",
     "What is core, and what is context?",
     _answer,
-    [
+    across_tissues(
         Card("sizes", "Screens by tissue", "figure", _sizes),
         Card("miss-rates", "Miss rate by tissue", "figure", _miss_rates),
         Card("upset", "Which tissues share their essentials?", "figure", _upset, wide=True),
@@ -228,7 +230,7 @@ PAGE = Page(
         Card("overlap-expression", "Expression of each part", "figure", _overlap_expression),
         *enrichment_cards("lineage-enrichment", _enriched),
         Card("tissues", "Every tissue in numbers", "table", _every_tissue, wide=True),
-    ],
+    ),
     controls=lambda view: [
         controls.slider(view, "min_frequency", 2.5, 100, 2.5),
         controls.slider(view, "min_screens", 1, 50, 1),

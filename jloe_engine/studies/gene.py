@@ -60,7 +60,7 @@ class GeneStory:
         if verdict == "hit":
             return f"It reaches {settings.threshold:g} without help."
         if verdict == "rescued":
-            return f"The screens above it lower the cutoff to {cutoff:.1f}, which it reaches."
+            return f"Screens above it lower the cutoff to {cutoff:.1f}."
         if score < self.rescue.priors.cutoffs[-1]:
             return f"No support can lower the cutoff past {self.rescue.priors.cutoffs[-1]:.1f}."
         if not len(self.rescue.hits.rows):

@@ -127,3 +127,11 @@ VALUES = st.sampled_from(
 @given(st.sampled_from(PAGES), st.dictionaries(st.sampled_from(OPTIONS), VALUES | st.text(max_size=8), max_size=4))
 def test_no_address_crashes_a_page(client, page, options):
     assert page.question in page_text(client, page.name, **options)
+
+
+@pytest.mark.parametrize(
+    ("card", "place"), [("fit/rmse", "Simulated panel, SKIN"), ("tissues/daisy", "Simulated panel")]
+)
+def test_a_downloaded_figure_names_the_tissue_only_if_it_is_of_that_tissue(client, card, place):
+    figure = client.get(f"/download/{card}.json", query_string={"tissue": "SKIN"}).json
+    assert figure["layout"]["title"]["text"].endswith(f"({place})")

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pandas as pd
 from dash import html
 
-from dashboard.cards import Card, Children, Page, Plot, Rows
+from dashboard.cards import Card, Children, Page, Plot, Rows, across_tissues
 from dashboard.components import controls
 from dashboard.components.links import button, link
 from dashboard.components.notices import listed, sentence
@@ -139,7 +139,7 @@ PAGE = Page(
     lambda view: sentence(
         "Drop guide counts, and get a dataset like any other, by the methods of CRISPRcleanR and BAGEL2."
     ),
-    [
+    across_tissues(
         Card("result", "The result", "words", _result, wide=True, controls=_screen_controls),
         Card("replicates", "Replicate agreement", "figure", _AGREEMENT),
         Card("densities", "The two reference distributions", "figure", _DENSITIES),
@@ -148,7 +148,7 @@ PAGE = Page(
         Card("files", "1. Files", "words", _files, wide=True),
         Card("columns", "2. Controls and screens", "sheet", _columns, wide=True),
         Card("scoring", "3. Score", "words", _scoring, wide=True, controls=_scoring_controls),
-    ],
+    ),
     tab="Read counts",
     in_bundle=lambda view: bool(_scored(view)),
 )

@@ -55,7 +55,8 @@ def _parts(view: View) -> Plot:
 def _table(view: View) -> Rows:
     table = view.analysis.quality.drop(columns="sign_flipped").sort_values("f_measure")
     remarks = ["low quality" * (f < _minimum(view)) for f in table["f_measure"]]
-    return Rows(table.assign(caution=remarks), "The poorest first.", view.dataset.caveat)
+    hidden = [] if any(view.dataset.tissues) else ["tissue"]
+    return Rows(table.assign(caution=remarks), "The poorest first.", view.dataset.caveat, hidden=hidden)
 
 
 PAGE = Page(
