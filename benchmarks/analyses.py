@@ -121,7 +121,7 @@ def _feature_rows(inputs: Inputs) -> list[Row]:
             lambda screens=screens, tissue=tissue, feature=feature: feature(analyse(screens, tissue=tissue))
             for screens, tissue in inputs.sizes.values()
         ]
-        taken = in_turns(*calls, rounds=5)
+        taken = in_turns(*calls)
         row = {"Feature": name}
         row |= {
             size: duration(t) if call() is not None else "–"

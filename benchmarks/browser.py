@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from statistics import median
 from urllib.parse import urlencode, urlsplit
 
-from selenium.webdriver import ActionChains, Chrome, Keys
+from selenium.webdriver import Chrome, Keys
 from selenium.webdriver.common.by import By
 
 from benchmarks.inputs import LARGEST_TISSUE, Inputs
@@ -78,18 +78,27 @@ def slider_times(driver: Chrome, address: str, option: str, dragging: bool) -> t
     driver.execute_script(_WATCH)
     driver.execute_async_script(_QUIET)
     thumb = driver.find_element(By.CSS_SELECTOR, f"#option-{option} [role=slider]")
+    box = thumb.rect
+    pointer = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left", "buttons": 1}
+
+    def mouse(event: str, pixels: int = 0) -> None:
+        # WebDriver's own mouse lets go between one chain of actions and the next.
+        pointer["x"] += pixels
+        driver.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": event, "clickCount": 1, **pointer})
+
     if dragging:
-        ActionChains(driver).click_and_hold(thumb).perform()
+        mouse("mousePressed")
 
     def move(direction: int) -> float:
         if dragging:
-            ActionChains(driver, duration=0).move_by_offset(direction * DRAG_PIXELS, 0).perform()
+            mouse("mouseMoved", direction * DRAG_PIXELS)
         else:
             thumb.send_keys(Keys.RIGHT if direction > 0 else Keys.LEFT)
         return float(driver.execute_async_script(_QUIET))
 
     moves = [[move(direction) for direction in (1, -1, 1)] for _ in range(MOVES + 1)]
-    ActionChains(driver).reset_actions()
+    mouse("mouseReleased")
+    assert min(map(min, moves)) > 0, "A move changed nothing."
     live, _, ready_made = (median(column) for column in zip(*moves[1:], strict=True))
     return live, ready_made
 

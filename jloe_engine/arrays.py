@@ -12,7 +12,7 @@ Bools = NDArray[np.bool_]
 
 
 # A block is small enough to stay near the processor, and large enough to hide Python's overhead.
-BLOCK_CELLS, FEWEST_ROWS = 1 << 16, 512
+BLOCK_CELLS, FEWEST_ROWS = 1 << 16, 768
 
 
 def blocks(rows: int, width: int) -> Iterator[slice]:

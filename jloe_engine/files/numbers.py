@@ -59,7 +59,7 @@ class NumberParser:
     mark: str = ""
 
     def parse(self, chunks: Iterable[str], place: Callable[[int], str]) -> Floats:
-        """A chunk has a cell a line; `place` says where the cell with a given index stands."""
+        """A chunk has tabs between its cells; `place` says where the cell with a given index stands."""
         parsed = bytearray()  # it grows in place, where joining arrays would hold them twice
         for cells, (marks, values) in _worked_ahead(_in_bulk, chunks):
             if values is None or len(set(marks + self.mark)) > 1 or (self.counts and marks == ","):
@@ -70,7 +70,7 @@ class NumberParser:
         return np.frombuffer(parsed)
 
     def _one_by_one(self, cells: str, first: int, place: Callable[[int], str]) -> Floats:
-        codes, distinct = pd.factorize(np.array(cells.split("\n"), dtype=object))
+        codes, distinct = pd.factorize(np.array(cells.split("\t"), dtype=object))
         numbers = np.empty(len(distinct))
         for code, cell in enumerate(distinct):
             try:
@@ -118,7 +118,8 @@ def _in_bulk(cells: str) -> tuple[str, Floats | None]:
     try:
         # The leading 0 stops pandas from taking a column of words such as True for numbers.
         column = pd.read_csv(
-            io.BytesIO(f"0\n{cells}\n".encode()),
+            io.BytesIO(f"0\t{cells}\t".encode()),
+            lineterminator="\t",
             header=None,
             dtype=np.float64,
             na_values=list(MISSING),

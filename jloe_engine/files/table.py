@@ -128,17 +128,17 @@ class Table:
                     names.append(seen[cell] if cell in seen else seen.setdefault(cell, _tidy(cell)))
                 if len(pending) * width >= CHUNK_CELLS:
                     limits.check_values(self.name, len(line_numbers) * width)
-                    yield "\n".join(pending)
+                    yield "\t".join(pending)
                     pending.clear()
             if pending:
-                yield "\n".join(pending)
+                yield "\t".join(pending)
 
         return Body(texts, NumberParser(counts).parse(chunks(), place).reshape(-1, width), line_numbers)
 
     def _split_rows(
         self, labels: Sequence[int], numbers: Sequence[int], progress: Progress
     ) -> Iterator[tuple[int, list[str], str]]:
-        """Each row's line number, its cells as far as the labels, and its numbers with a cell a line."""
+        """Each row's line number, its cells as far as the labels, and its numbers with tabs between them."""
         first, separator, needed = numbers[0], self.separator, max(*labels, *numbers) + 1
         # Where labels lead and numbers fill the rest of a line, the numbers are never split in Python.
         trailing = max(labels) < first and len(numbers) == len(self.header) - first and separator != " "
@@ -147,12 +147,13 @@ class Table:
             if quoted := _QUOTED_LABEL.match(line) if trailing else None:
                 line = quoted[1] + line[quoted.end() :]
             cells: list[str] | None
-            if trailing and line.count(separator) == needed - 1 and '"' not in line:
+            plain = '"' not in line and (separator == "\t" or "\t" not in line)
+            if trailing and plain and line.count(separator) == needed - 1:
                 cells = line.split(separator, first)
                 if cells[labels[0]].strip() or line.replace(separator, "").strip():
-                    yield number, cells, cells[first].replace(separator, "\n")
+                    yield number, cells, cells[first].replace(separator, "\t")
             elif cells := self._cells(number, line, lines, needed):
-                yield number, cells, "\n".join([cells[column].replace("\n", " ") for column in numbers])
+                yield number, cells, "\t".join([cells[column].replace("\t", " ") for column in numbers])
 
     def require_distinct(self, names: Sequence[str], what: str) -> None:
         if repeats := [name for name, times in Counter(names).items() if times > 1]:
