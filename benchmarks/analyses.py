@@ -1,4 +1,4 @@
-"""The engine, through Python. Every call starts from a new `Screens`, so that nothing is remembered."""
+"""The engine, through Python."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -25,7 +25,7 @@ DRAWS = 100
 
 
 def jloe(screens: Screens) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Priors, call frequency and mean log odds."""
+    """Priors, call frequency and mean log odds, on a new `Screens` so that nothing is remembered."""
     result = rescue(replace(screens), tissue=ALL)
     return result.calls, result.log_odds
 

@@ -5,14 +5,13 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from statistics import median
 from urllib.parse import urlencode, urlsplit
 
 from selenium.webdriver import Chrome, Keys
 from selenium.webdriver.common.by import By
 
 from benchmarks.inputs import LARGEST_TISSUE, Inputs
-from benchmarks.measure import Tables, compared, duration, times
+from benchmarks.measure import Tables, compared, duration, medians, times
 from dashboard.address import as_option
 from dashboard.pages import page_named
 from jloe_engine import Screens
@@ -99,7 +98,7 @@ def slider_times(driver: Chrome, address: str, option: str, dragging: bool) -> t
     moves = [[move(direction) for direction in (1, -1, 1)] for _ in range(MOVES + 1)]
     mouse("mouseReleased")
     assert min(map(min, moves)) > 0, "A move changed nothing."
-    live, _, ready_made = (median(column) for column in zip(*moves[1:], strict=True))
+    live, _, ready_made = medians(moves[1:])
     return live, ready_made
 
 
@@ -137,6 +136,6 @@ def starts(inputs: Inputs) -> Tables:
         # On another port, the browser has none of the scripts in its cache.
         for title, used in {"Second start": ports, "Second start, empty browser cache": [0, 0]}.items():
             taken = [[start_time(driver, *pair)[0] for pair in zip(apps, used, strict=True)] for _ in range(STARTS)]
-            ours, minimal = (median(column) for column in zip(*taken, strict=True))
+            ours, minimal = medians(taken)
             rows.append(compared(title, ours, "A Dash app with one graph", minimal, "1.5×"))
     yield "From the command to the first figure", rows

@@ -21,7 +21,7 @@ def commands(inputs: Inputs) -> Tables:
         f"`jloe run`, {size}": ("run", screens.name, "--tissue", tissue, *out)
         for size, (screens, tissue) in inputs.sizes.items()
     } | {
-        "`jloe run`, all 26 simulated tissues, from the file": ("run", inputs.paper_sized_file, *out),
+        "`jloe run`, all 26 simulated tissues": ("run", inputs.paper_sized_file, *out),
         "`jloe run --against`, 10 real screens": (
             "run",
             inputs.uveal_file,

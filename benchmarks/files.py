@@ -35,7 +35,7 @@ def _depmap_shaped(inputs: Inputs) -> Path:
 
 def _row(title: str, path: Path) -> Row:
     parse = partial(pd.read_csv, path, sep="," if path.suffix == ".csv" else "\t", index_col=0)
-    ours, theirs, reopening = in_turns(partial(import_file, path), parse, lambda: Workspace().open(path.stem), rounds=9)
+    ours, theirs, reopening = in_turns(partial(import_file, path), parse, lambda: Workspace().open(path.stem))
     before, peak = resident(import_file, path)
     return {
         "File": title,

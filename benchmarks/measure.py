@@ -23,8 +23,11 @@ def seconds(call: Call) -> float:
 
 def in_turns(*calls: Call, rounds: int = 9) -> list[float]:
     """Each call's median time, after a round to warm up."""
-    times = [[seconds(call) for call in calls] for _ in range(rounds + 1)]
-    return [median(column) for column in zip(*times[1:], strict=True)]
+    return medians([[seconds(call) for call in calls] for _ in range(rounds + 1)][1:])
+
+
+def medians(rounds: list[list[float]]) -> list[float]:
+    return [median(column) for column in zip(*rounds, strict=True)]
 
 
 def allocated(call: Call) -> int:

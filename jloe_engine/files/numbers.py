@@ -7,7 +7,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,7 @@ import pandas as pd
 from jloe_engine.arrays import Floats
 from jloe_engine.errors import InputError
 
-Result = TypeVar("Result")
+Bulk = tuple[str, Floats | None]  # the decimal marks that occur, and the numbers unless a cell is unusual
 THREADS = 3  # more would wait for the one that splits the lines
 MISSING = ("", "NA", "NaN", "nan", "-nan", "N/A", "#N/A", "#NA", "#NV", "<NA>", "NULL", "None", "-", ".")
 LARGEST = 1e100  # beyond it, a number stands for infinity, and sums would overflow
@@ -61,7 +60,7 @@ class NumberParser:
     def parse(self, chunks: Iterable[str], place: Callable[[int], str]) -> Floats:
         """A chunk has tabs between its cells; `place` says where the cell with a given index stands."""
         parsed = bytearray()  # it grows in place, where joining arrays would hold them twice
-        for cells, (marks, values) in _worked_ahead(_in_bulk, chunks):
+        for cells, (marks, values) in _parsed_ahead(chunks):
             if values is None or len(set(marks + self.mark)) > 1 or (self.counts and marks == ","):
                 values = self._one_by_one(cells, len(parsed) // np.float64().itemsize, place)
             else:
@@ -97,22 +96,19 @@ class NumberParser:
         return value
 
 
-def _worked_ahead(work: Callable[[str], Result], chunks: Iterable[str]) -> Iterator[tuple[str, Result]]:
+def _parsed_ahead(chunks: Iterable[str]) -> Iterator[tuple[str, Bulk]]:
     """Each chunk with its result, in order. pandas parses without the GIL, so threads use the other cores."""
-    running: deque[tuple[str, Future[Result]]] = deque()
+    running: deque[tuple[str, Future[Bulk]]] = deque()
     with ThreadPoolExecutor(THREADS) as pool:
         for chunk in chunks:
-            running.append((chunk, pool.submit(work, chunk)))
+            running.append((chunk, pool.submit(_in_bulk, chunk)))
             if len(running) > THREADS:
                 yield running[0][0], running.popleft()[1].result()
         yield from ((chunk, result.result()) for chunk, result in running)
 
 
-def _in_bulk(cells: str) -> tuple[str, Floats | None]:
-    """The decimal marks that occur, and the numbers unless a cell is unusual.
-
-    One long column parses equally fast for wide and tall tables.
-    """
+def _in_bulk(cells: str) -> Bulk:
+    """One long column parses equally fast for wide and tall tables."""
     marks = "".join(mark for mark in ".," if mark in cells)
     cells = cells.replace(",", ".") if marks == "," else cells
     try:

@@ -74,12 +74,13 @@ def read_files(
     tables = _score_tables(find_sources(paths), options, notes)
     stages = len(tables) + (expression is not None)
     sheets: list[Sheet] = []
-    with ThreadPoolExecutor(1) as pool:
-        sums = pool.submit(checksums, paths)  # on another core
-        for index, table in enumerate(tables):
-            sheets.append(read_sheet(table, options, stage(progress, index, stages)))
-            sheets[-1].tidy(options.duplicates, symbols)
-            limits.check_values("This import", sum(sheet.values.size for sheet in sheets))
+    hashing = ThreadPoolExecutor(1)
+    sums = hashing.submit(checksums, paths)
+    hashing.shutdown(wait=False)  # a refusal must not wait for gigabytes to be hashed
+    for index, table in enumerate(tables):
+        sheets.append(read_sheet(table, options, stage(progress, index, stages)))
+        sheets[-1].tidy(options.duplicates, symbols)
+        limits.check_values("This import", sum(sheet.values.size for sheet in sheets))
     kind = _common_kind(sheets, options)
     genes, names, values = _joined(sheets, notes)
     renamed = {old: new for sheet in sheets for old, new in sheet.renamed.items()}

@@ -130,6 +130,7 @@ class Table:
                     limits.check_values(self.name, len(line_numbers) * width)
                     yield "\t".join(pending)
                     pending.clear()
+            limits.check_values(self.name, len(line_numbers) * width)
             if pending:
                 yield "\t".join(pending)
 

@@ -74,8 +74,11 @@ def drawn_calls(hits: Hits, rescue: Rescue | None = None, panels: int = VIOLIN_P
     by_rank = rescue is not None and rescue.settings.rule == "notebook"
     calls, missed = [], []
     for panel in drawn:
-        found = hits.rows[np.flatnonzero(np.unpackbits(np.bitwise_or.reduce(hits.bits[panel])))]
-        scores = screens.values[:, panel] if by_rank else screens.values[found[:, None], panel]
+        if by_rank:
+            scores = screens.values[:, panel]
+        else:
+            with_hit = hits.rows[np.flatnonzero(np.unpackbits(np.bitwise_or.reduce(hits.bits[panel])))]
+            scores = screens.values[with_hit[:, None], panel]
         if rescue:
             scores = -np.sort(-scores, axis=1)
             called = scores >= rescue.priors.cutoffs[:size]
