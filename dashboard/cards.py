@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from dashboard.figures.theme import Figure
 from dashboard.view import View
+from jloe_engine.plots.theme import Figure
 
 # Text, Dash components, or a list of them.
 Children = Any

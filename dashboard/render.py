@@ -13,9 +13,9 @@ from dash import html
 from dashboard.cards import Card, Children, Page, Plot, Rows
 from dashboard.components import grid, sidebar
 from dashboard.components.notices import ABSENT, problem, sentence
-from dashboard.figures.theme import stamped
 from dashboard.view import View
 from jloe_engine.errors import JloeError
+from jloe_engine.plots.theme import stamped
 
 # Properties, by the id of the component that takes them.
 Contents = dict[str, dict[str, Any]]

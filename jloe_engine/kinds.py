@@ -34,10 +34,11 @@ OTHER = Kind("other", "other scores", "score", "≥", None, "derived")
 BINARY = Kind("binary", "binary calls", "call", "≥", 1.0, "never")
 GENE_EFFECT = Kind("gene-effect", "gene effects", "gene effect", "≤", -0.5, "derived")
 DEPENDENCY = Kind("dependency", "dependency probabilities", "probability", "≥", 0.5, "never")
+FOLD_CHANGE = Kind("fold-change", "fold changes", "log2 fold change", "≤", None, "derived")
 DERIVED = Kind("derived", "derived scores", "derived score")
 
 # No file holds derived scores: the engine makes them.
-KINDS = {kind.name: kind for kind in (BF, SCALED_BF, OTHER, BINARY, GENE_EFFECT, DEPENDENCY)}
+KINDS = {kind.name: kind for kind in (BF, SCALED_BF, OTHER, BINARY, GENE_EFFECT, DEPENDENCY, FOLD_CHANGE)}
 
 
 def kind_named(name: str) -> Kind:

@@ -15,10 +15,12 @@ from cachetools import LRUCache
 
 from jloe_engine.arrays import Bools, Floats, Ints, count
 from jloe_engine.errors import AnalysisError, InputError, listing
+from jloe_engine.guides import Guides
 from jloe_engine.kinds import BF, DERIVED, Kind, kind_named
 
 ALL = "all"
 UNLABELLED = "unlabelled"
+CONDITION = "condition"
 EXPRESSED = 1.0  # log2(TPM+1)
 
 Made = TypeVar("Made")
@@ -77,6 +79,10 @@ class Screens:
     truth: Bools | None = None  # simulated screens only
     left_out: tuple[str, ...] = ()
     origin: Origin = field(default_factory=Origin)
+    # The sample table: by column, a text for each screen. `tissues` is the grouping in force.
+    annotations: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    guides: Guides | None = None  # of all the screens that were scored, whichever are selected
+    diagnostics: Mapping[str, Mapping[str, pd.DataFrame]] = field(default_factory=dict)  # of scoring, by screen
 
     @classmethod
     def from_frame(
@@ -105,6 +111,23 @@ class Screens:
     @property
     def scores(self) -> pd.DataFrame:
         return self.frame(self.values.copy())
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        """One for each screen; "" where there is none. Screens of different conditions lend each other no evidence."""
+        return self.annotations.get(CONDITION, ("",) * len(self.names))
+
+    @property
+    def samples(self) -> pd.DataFrame:
+        """The sample table: each screen's group and condition, then every other column that is known."""
+        columns = {"group": self.tissues, CONDITION: self.conditions, **self.annotations}
+        return pd.DataFrame(columns, index=self.names, dtype=object)
+
+    def annotated(self, column: str, texts: Mapping[str, str]) -> "Screens":
+        """With a column of the sample table set for the screens that `texts` names."""
+        before = self.annotations.get(column, ("",) * len(self.names))
+        after = tuple(texts.get(name, text).strip() for name, text in zip(self.names, before, strict=True))
+        return replace(self, annotations={**self.annotations, column: after})
 
     def frame(self, values: Floats | Bools) -> pd.DataFrame:
         """An array of this dataset's shape, labelled with its genes and screens."""
@@ -179,6 +202,7 @@ class Screens:
                 values=self.values.take(columns, axis=1),
                 names=self.names[columns],
                 tissues=tuple(self.tissues[column] for column in columns),
+                annotations={name: tuple(texts[c] for c in columns) for name, texts in self.annotations.items()},
                 expression=self.expression and replace(self.expression, columns=self.expression.columns[columns]),
                 truth=None if self.truth is None else self.truth.take(columns, axis=1),
                 left_out=(),

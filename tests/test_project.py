@@ -19,11 +19,10 @@ DASH = ("dash", "dash_ag_grid", "flask")
 ENGINE_ABOVE_METHOD = tuple(f"jloe_engine.{part}" for part in ("files", "store", "reports", "cli", "analysis", "api"))
 # Data flows one way: file, Screens, result, figure, page.
 FORBIDDEN = {
-    "jloe_engine": (*DASH, "plotly", "kaleido", "dashboard"),
+    "jloe_engine": (*DASH, "dashboard"),
     "jloe_engine/method": (*ENGINE_ABOVE_METHOD, "jloe_engine.studies"),
     "jloe_engine/studies": ENGINE_ABOVE_METHOD,
     "jloe_engine/files": ("jloe_engine.method", "jloe_engine.studies", "jloe_engine.store"),
-    "dashboard/figures": (*DASH, *(f"dashboard.{part}" for part in ("view", "cards", "components", "pages", "work"))),
     "dashboard/pages": ("dashboard.work", "dashboard.server", "dashboard.navigation", "scipy"),
 }
 

@@ -10,11 +10,11 @@ from dashboard.cards import Children, Page
 from dashboard.components import controls
 from dashboard.components.links import link
 from dashboard.components.notices import caution, hint
-from dashboard.exports.vector import SIZES, USUAL_WIDTH_MM
 from dashboard.view import View
 from jloe_engine.errors import JloeError
 from jloe_engine.kinds import BINARY
 from jloe_engine.method.priors import probability
+from jloe_engine.plots.export import SIZES, USUAL_WIDTH_MM
 from jloe_engine.screens import ALL, Screens
 from jloe_engine.settings import SPECS
 from jloe_engine.studies.quality import PAPER_MINIMUM

@@ -1,10 +1,10 @@
 """A card's result as the content of a file, alone or in the bundle."""
 
 from dashboard.cards import Card, Plot, Rows
-from dashboard.exports.vector import for_download
-from dashboard.figures.theme import Figure
 from dashboard.view import View
 from jloe_engine.files.writing import gene_list_text, table_text
+from jloe_engine.plots.export import for_download
+from jloe_engine.plots.theme import Figure
 
 
 def downloadable(view: View, card: Card, plot: Plot) -> Figure:

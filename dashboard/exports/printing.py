@@ -7,9 +7,9 @@ from typing import Any
 
 import orjson
 
-from dashboard.figures.theme import Figure
 from dashboard.render import as_json
 from jloe_engine.errors import JloeError
+from jloe_engine.plots.theme import Figure
 from jloe_engine.progress import Progress, quietly
 
 MOST_TABS = 4

@@ -3,10 +3,10 @@
 from dashboard.cards import Card, Children, Page, Plot, Rows
 from dashboard.components import controls
 from dashboard.components.notices import hint, sentence
-from dashboard.figures import compare as figures
 from dashboard.view import View, per_view
 from jloe_engine.errors import AnalysisError, counted
 from jloe_engine.kinds import BINARY
+from jloe_engine.plots import compare as figures
 from jloe_engine.studies.concordance import ALWAYS, TOGETHER, Concordance
 
 _LINES = {"all": "All screens of each", "shared": "Only lines that both have"}

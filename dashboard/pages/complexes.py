@@ -7,11 +7,11 @@ import pandas as pd
 from dashboard.cards import Card, Children, Page, Plot, Rows
 from dashboard.components import controls
 from dashboard.components.notices import hint, sentence
-from dashboard.figures import complexes as figures
 from dashboard.view import View, per_view, poor_mark_note
 from jloe_engine.analysis import Analysis
 from jloe_engine.errors import AnalysisError, counted, listing
 from jloe_engine.files.lists import split_symbols
+from jloe_engine.plots import complexes as figures
 from jloe_engine.published import COMPLEXES
 from jloe_engine.screens import match_genes
 from jloe_engine.studies.complexes import ComplexCalls, complex_calls, rank_complexes

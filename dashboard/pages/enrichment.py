@@ -7,10 +7,10 @@ import pandas as pd
 from dashboard.cards import Card, Children, Plot, Rows
 from dashboard.components import controls
 from dashboard.components.links import drop_zone
-from dashboard.figures.enrichment import SHOWN, top_sets
 from dashboard.view import View, per_view
 from jloe_engine.errors import AnalysisError
 from jloe_engine.genesets import GeneSets
+from jloe_engine.plots.enrichment import SHOWN, top_sets
 from jloe_engine.studies.thresholds import SIGNIFICANT
 
 # A table of enrichment, the genes that it is of in words, and its caveat.

@@ -7,9 +7,9 @@ from dashboard.components.links import button, data, download, drop_zone
 from dashboard.components.notices import hint, listed, sentence
 from dashboard.components.sidebar import size_fields
 from dashboard.exports.record import methods_of
-from dashboard.exports.vector import SIZES
 from dashboard.view import View
 from jloe_engine.errors import counted
+from jloe_engine.plots.export import SIZES
 
 _CONTENTS = (
     "Every figure as editable SVG and PDF, with its numbers as CSV",

@@ -7,9 +7,9 @@ from dashboard.cards import Card, Children, Page, Plot
 from dashboard.components import controls
 from dashboard.components.columns import column_named
 from dashboard.components.notices import caution, numbers, sentence, small_table
-from dashboard.figures import fit as figures
 from dashboard.view import View
 from jloe_engine.errors import AnalysisError, JloeError, counted
+from jloe_engine.plots import fit as figures
 from jloe_engine.settings import Spec
 
 _MODEL_SPECS = (

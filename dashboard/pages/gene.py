@@ -6,11 +6,11 @@ from typing import Any
 from dashboard.cards import Card, Children, Page, Plot, Rows
 from dashboard.components import controls
 from dashboard.components.notices import hint, sentence
-from dashboard.figures.rescue import ranked_scores
 from dashboard.pages import mine
 from dashboard.view import View, per_view, poor_mark_note
 from jloe_engine.analysis import Analysis
 from jloe_engine.errors import JloeError, counted
+from jloe_engine.plots.rescue import ranked_scores
 from jloe_engine.screens import ALL
 from jloe_engine.studies.gene import GeneStory, find_gene, plain_story, search_genes, story_against, story_of
 

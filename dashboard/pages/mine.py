@@ -6,11 +6,11 @@ import pandas as pd
 from dashboard.cards import Card, Children, Page, Plot, Rows
 from dashboard.components import controls
 from dashboard.components.notices import caution, hint, sentence
-from dashboard.figures import rescue as figures
 from dashboard.view import View, per_view
 from jloe_engine.arrays import Bools
 from jloe_engine.errors import AnalysisError, counted
 from jloe_engine.method.against import Against
+from jloe_engine.plots import rescue as figures
 from jloe_engine.studies.call_tables import call_table, score_column
 from jloe_engine.studies.quality import scale_ratios, screen_quality
 

@@ -6,9 +6,9 @@ from dashboard.cards import Card, Children, Page, Plot, Rows, across_tissues
 from dashboard.components import controls
 from dashboard.components.links import link
 from dashboard.components.notices import hint, numbers, sentence
-from dashboard.figures.compare import pair_scatter
 from dashboard.view import View, per_view
 from jloe_engine.errors import AnalysisError, counted
+from jloe_engine.plots.compare import pair_scatter
 from jloe_engine.simulate.panels import PAIR
 from jloe_engine.studies.pairs import CANDIDATE, CLASSES, CLEARLY_DISPENSABLE, Pair
 

@@ -6,13 +6,13 @@ from dashboard.cards import Card, Children, Page, Plot, Rows
 from dashboard.components import controls
 from dashboard.components.links import drop_zone, link
 from dashboard.components.notices import hint, numbers, sentence
-from dashboard.figures.rescue import calls_by_method
-from dashboard.figures.saturation import frequency_change
 from dashboard.pages.enrichment import Enriched, enrichment_cards, gene_sets, set_controls
 from dashboard.view import View
 from jloe_engine.errors import AnalysisError, counted, listing
 from jloe_engine.files.lists import split_symbols
 from jloe_engine.method.rescue import whole_panel
+from jloe_engine.plots.rescue import calls_by_method
+from jloe_engine.plots.saturation import frequency_change
 from jloe_engine.studies.call_tables import call_table, rescued_gene_table
 from jloe_engine.studies.enrichment import enrichment, enrichment_gain
 from jloe_engine.studies.near_misses import frequency_before_and_after

@@ -4,10 +4,10 @@ import numpy as np
 
 from dashboard.cards import Card, Children, Page, Plot, Rows
 from dashboard.components.notices import hint, sentence
-from dashboard.figures import saturation as figures
 from dashboard.view import View
 from jloe_engine.errors import AnalysisError, counted
 from jloe_engine.method.saturation import TRUSTED_FDR, Saturation
+from jloe_engine.plots import saturation as figures
 from jloe_engine.studies import near_misses
 
 

@@ -11,12 +11,12 @@ from dashboard.cards import Card, Children, Page, Plot, Rows, across_tissues
 from dashboard.components import controls
 from dashboard.components.links import button, drop_zone
 from dashboard.components.notices import numbers, sentence
-from dashboard.figures import tissues as figures
-from dashboard.figures.theme import tissue_title
 from dashboard.pages.enrichment import Enriched, enrichment_cards, gene_sets
 from dashboard.view import View, per_view
 from jloe_engine.arrays import Bools
 from jloe_engine.errors import AnalysisError, SettingsError, counted, listing
+from jloe_engine.plots import tissues as figures
+from jloe_engine.plots.theme import tissue_title
 from jloe_engine.studies.enrichment import enrichment
 from jloe_engine.studies.lineages import Overlap, overlap_with
 from jloe_engine.studies.near_misses import require_expression

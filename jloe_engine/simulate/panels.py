@@ -7,7 +7,7 @@ import numpy as np
 
 from jloe_engine.arrays import Bools, Floats
 from jloe_engine.published import TISSUE_SIZES
-from jloe_engine.screens import Expression, Origin, Screens, labels
+from jloe_engine.screens import CONDITION, Expression, Origin, Screens, labels
 from jloe_engine.simulate.genome import CORE, NEVER, SEED, SUBTYPE, simulated_genome
 
 PANEL, SECOND_LIBRARY, PAIR = "Simulated panel", "Simulated second library", "Simulated knockout pair"
@@ -103,7 +103,8 @@ def simulate_pair(*, seed: int = SEED, depth: float = PAIR_DEPTH) -> Screens:
     screens = _screen(
         _Lines(names, [""] * 4, essential), PAIR, library=1, seed=seed + 1, depth=depth, shared=PAIR_SHARED_NOISE
     )
-    return replace(screens, tissues=("wild type", "wild type", "knockout", "knockout"))
+    arms = ("wild type", "wild type", "knockout", "knockout")
+    return replace(screens, tissues=arms, annotations={CONDITION: arms})
 
 
 BUILT_IN: dict[str, Callable[[], Screens]] = {

@@ -11,12 +11,12 @@ from dashboard.components import controls
 from dashboard.components.links import button, link
 from dashboard.components.notices import listed, sentence
 from dashboard.designs import SCORING_CHOICES, column_roles
-from dashboard.figures import quality as figures
-from dashboard.figures.theme import Figure
 from dashboard.pages.data import forms
 from dashboard.view import View, per_view
 from jloe_engine.errors import AnalysisError, JloeError
 from jloe_engine.files.sources import stem
+from jloe_engine.plots import quality as figures
+from jloe_engine.plots.theme import Figure
 
 _LABELS = {
     "resampling": "Bayes factors",

@@ -3,10 +3,10 @@
 from dashboard.cards import Card, Children, Page, Plot, Rows
 from dashboard.components.notices import caution, hint, sentence
 from dashboard.components.sidebar import quality_slider
-from dashboard.figures import quality as figures
 from dashboard.view import View
 from jloe_engine.errors import counted, listing
 from jloe_engine.method.hits import Hits
+from jloe_engine.plots import quality as figures
 from jloe_engine.settings import Settings
 from jloe_engine.studies.quality import PAPER_MINIMUM, QUALITY_BF
 

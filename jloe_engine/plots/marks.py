@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dashboard.figures.theme import GREY, INK, PALE, VERDICT_COLOURS, WHITE, Trace, text
 from jloe_engine.arrays import Floats
+from jloe_engine.plots.theme import GREY, INK, PALE, VERDICT_COLOURS, WHITE, Trace, text
 
 VIOLIN_POINTS = 60
 NO_HOVER = {"hoverinfo": "skip"}

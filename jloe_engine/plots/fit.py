@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from dashboard.figures import marks
-from dashboard.figures.theme import (
+from jloe_engine.arrays import Floats
+from jloe_engine.method.synthetic import Fit
+from jloe_engine.plots import marks
+from jloe_engine.plots.theme import (
     BLUE,
     GREEN,
     INK,
@@ -20,8 +22,6 @@ from dashboard.figures.theme import (
     on_click,
     rule,
 )
-from jloe_engine.arrays import Floats
-from jloe_engine.method.synthetic import Fit
 from jloe_engine.settings import SPECS
 from jloe_engine.studies.planner import Plan
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from dashboard.figures import marks
-from dashboard.figures.theme import (
+from jloe_engine.plots import marks
+from jloe_engine.plots.theme import (
     BLUE,
     LONGEST_LABEL,
     ORANGE,

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dashboard.figures import marks
-from dashboard.figures.theme import (
+from jloe_engine.arrays import Ints
+from jloe_engine.method.rescue import VERDICTS
+from jloe_engine.plots import marks
+from jloe_engine.plots.theme import (
     BLUE,
     ORANGE,
     VERDICT_COLOURS,
@@ -25,8 +27,6 @@ from dashboard.figures.theme import (
     short,
     texts,
 )
-from jloe_engine.arrays import Ints
-from jloe_engine.method.rescue import VERDICTS
 from jloe_engine.studies.quality import PAPER_MINIMUM
 
 ROW_PIXELS, MOST_NAMED_SCREENS, MOST_RULED_SCREENS = 13, 40, 100

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dashboard.figures import marks
-from dashboard.figures.theme import (
+from jloe_engine.arrays import Bools, Floats
+from jloe_engine.plots import marks
+from jloe_engine.plots.theme import (
     BLUE,
     GREY,
     INK,
@@ -30,7 +31,6 @@ from dashboard.figures.theme import (
     tissue_title,
     wrapped,
 )
-from jloe_engine.arrays import Bools, Floats
 
 ROW_PIXELS = 15
 

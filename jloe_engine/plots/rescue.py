@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from dashboard.figures import marks
-from dashboard.figures.theme import (
+from jloe_engine.method.rescue import VERDICTS
+from jloe_engine.plots import marks
+from jloe_engine.plots.theme import (
     BLUE,
     GREY,
     INK,
@@ -25,7 +26,6 @@ from dashboard.figures.theme import (
     rule,
     texts,
 )
-from jloe_engine.method.rescue import VERDICTS
 from jloe_engine.studies.call_tables import score_column
 from jloe_engine.studies.gene import GeneStory
 from jloe_engine.studies.thresholds import SIGNIFICANT, ThresholdComparison

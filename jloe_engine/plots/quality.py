@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dashboard.figures import marks
-from dashboard.figures.theme import (
+from jloe_engine.plots import marks
+from jloe_engine.plots.theme import (
     BLUE,
     GREY,
     INK,

@@ -1,11 +1,15 @@
 """A figure as it is downloaded: titled, at a chosen size, and with vector marks where the screen has bitmaps."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from dashboard.figures.theme import Figure, Trace, stamped, text
+from jloe_engine.plots.theme import Figure, Trace, stamped, text
+from jloe_engine.plottable import Chart
 from jloe_engine.settings import Spec
+
+if TYPE_CHECKING:
+    from plotly import graph_objects
 
 USUAL_WIDTH_MM, PIXELS_PER_MM, TITLE_PIXELS = 180, 96 / 25.4, 26
 SIZES = {name: Spec("hits", f"The {name} of a figure, in mm,", "", 50, 1000) for name in ("width", "height")}
@@ -29,6 +33,14 @@ def for_download(figure: Figure, title: str, caveat: str, width_mm: str = "", he
     if any(trace["type"] == "heatmap" for trace in figure["data"]):
         layout["barmode"] = "overlay"
     return {"data": [_as_vector(trace) for trace in figure["data"]], "layout": layout}
+
+
+def as_plotly(chart: Chart, width_mm: float, height_mm: float | None) -> "graph_objects.Figure":
+    from plotly import graph_objects  # slow to import, and only notebooks need it
+
+    return graph_objects.Figure(
+        for_download(chart.figure, chart.title, chart.caveat, str(width_mm), str(height_mm or ""))
+    )
 
 
 def _as_vector(trace: Trace) -> Trace:

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from dashboard.figures import marks
-from dashboard.figures.theme import BLUE, GREY, INK, ORANGE, PURPLE, Figure, axis, figure, rule
 from jloe_engine.method.priors import Priors
+from jloe_engine.plots import marks
+from jloe_engine.plots.theme import BLUE, GREY, INK, ORANGE, PURPLE, Figure, axis, figure, rule
 from jloe_engine.studies.near_misses import DrawnCalls
 
 _PANELS = {"initial": ("Initial hits", BLUE), "subsequent": ("Subsequent hits", PURPLE)}

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from dashboard.figures import marks
-from dashboard.figures.theme import (
+from jloe_engine.arrays import Floats
+from jloe_engine.plots import marks
+from jloe_engine.plots.theme import (
     BLUE,
     GREEN,
     GREY,
@@ -27,7 +28,6 @@ from dashboard.figures.theme import (
     short,
     texts,
 )
-from jloe_engine.arrays import Floats
 from jloe_engine.studies.pairs import CLASSES, CLEARLY_DISPENSABLE, Pair
 
 _CLASS_COLOURS = dict(zip(CLASSES, (BLUE, ORANGE, VERMILION, GREY), strict=True))
