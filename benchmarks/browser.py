@@ -15,7 +15,7 @@ from benchmarks.measure import Tables, compared, duration, medians, times
 from dashboard.address import as_option
 from dashboard.pages import page_named
 from jloe_engine import Screens
-from tests.chromium import APP, chromium_options, running
+from tests.chromium import APP, headless_chromium, running
 
 PAGES = (
     "fit",
@@ -54,9 +54,7 @@ look();
 
 @contextmanager
 def chromium() -> Iterator[Chrome]:
-    options = chromium_options()
-    options.add_argument("--headless=new")
-    with Chrome(options) as driver:
+    with headless_chromium() as driver:
         driver.set_script_timeout(120)
         yield driver
 

@@ -2,23 +2,26 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from selenium.webdriver import ChromeOptions
+from selenium.webdriver import Chrome, ChromeOptions, ChromeService
 
 APP = (sys.executable, str(Path(__file__).parents[1] / "app.py"))
 _QUIET = ("no-first-run", "disable-background-networking", "disable-component-update", "disable-sync", "disable-quic")
 
 
-def chromium_options():
+def headless_chromium():
     options = ChromeOptions()
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    for flag in (*_QUIET, "window-size=1280,860", "enable-unsafe-swiftshader", *["no-sandbox"] * is_root):
+    for flag in (*_QUIET, "headless=new", "enable-unsafe-swiftshader", *(["no-sandbox"] if is_root else [])):
         options.add_argument(f"--{flag}")
-    return options
+    options.add_argument("--window-size=1280,860")
+    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+    return Chrome(options, ChromeService(shutil.which("chromedriver")))
 
 
 @contextmanager

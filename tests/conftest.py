@@ -6,13 +6,12 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from jloe_engine import read_screens, simulate_panel
+from jloe_engine.simulate.panels import BUILT_IN
 from jloe_engine.store.home import Home
 from jloe_engine.store.workspace import Workspace
-from tests.chromium import chromium_options
 
 SHARED = Path(__file__).parents[2] / "shared"
 
-os.environ["SE_OFFLINE"] = "true"
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -23,8 +22,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_setup_options():
-    return chromium_options()
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left out of the quick run, as is every test of Chromium or real screens")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"chromium", "shared"} & set(getattr(item, "fixturenames", ())):
+            item.add_marker("slow")
 
 
 def lacking(what):
@@ -45,12 +51,22 @@ def chromium():
         lacking("Chromium and chromedriver on the PATH")
 
 
+@pytest.fixture(scope="session")
+def simulated_cache(tmp_path_factory):
+    workspace = Workspace(Home.at(tmp_path_factory.mktemp("simulated")))
+    for name in BUILT_IN:
+        workspace.open(name)
+    return workspace.home.cache
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
+def home(tmp_path, monkeypatch, simulated_cache):
     """No test sees the user's library, or a mirror that it didn't ask for."""
     monkeypatch.setenv("JLOE_HOME", str(tmp_path / "home"))
     for name in ("JLOE_MIRROR", "JLOE_PASSWORD"):
         monkeypatch.delenv(name, raising=False)
+    # Every home has the same files of the simulated panels, so no test may write into those.
+    shutil.copytree(simulated_cache, Home.default().cache, copy_function=os.link)
     return Home.default()
 
 

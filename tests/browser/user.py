@@ -1,25 +1,73 @@
 """What a user does in the browser, in their words."""
 
+import os
 import time
-from pathlib import Path
+from contextlib import contextmanager, suppress
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from selenium.common.exceptions import WebDriverException
+from selenium.common.exceptions import NoAlertPresentException, WebDriverException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
 from dashboard.render import UNEXPECTED
 
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = float(os.environ.get("JLOE_TEST_PATIENCE", 90))
+KEY_SECONDS = 0.12  # an ordinary typist
+LAPTOP, PHONE = (1280, 720), (390, 780)
 
 
 class User:
-    def __init__(self, duo):
-        self.duo, self.driver, self.url, self.expected_errors = duo, duo.driver, "", []
-        self.driver.implicitly_wait(0)
+    def __init__(self, driver, downloads):
+        self.driver, self.downloads, self.url, self.expected_errors = driver, downloads, "", []
+        downloads.mkdir(exist_ok=True)
+        driver.get_log("browser")  # what an earlier test left
+        driver.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(downloads)})
+        self.new_tab()
 
-    def expects(self, message):
-        return any(part in message for part in self.expected_errors)
+    def new_tab(self):
+        """Moves to a new tab. Returns it, for `driver.switch_to.window`."""
+        self.driver.switch_to.new_window("tab")
+        self.resize(*LAPTOP)
+        return self.driver.current_window_handle
+
+    def resize(self, width, height):
+        screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+
+    def console_errors(self):
+        with suppress(NoAlertPresentException):
+            self.driver.switch_to.alert.dismiss()
+        messages = [entry["message"] for entry in self.driver.get_log("browser")]
+        return [message for message in messages if not any(part in message for part in self.expected_errors)]
+
+    def screenshot(self, path, whole=False):
+        """What is in the window, or the `whole` page."""
+        width, height, length = self.script("return [innerWidth, innerHeight, document.body.scrollHeight]")
+        self.resize(width, length if whole else height)
+        time.sleep(0.5)  # figures follow a resize by themselves
+        self.driver.save_screenshot(str(path))
+        self.resize(width, height)
+
+    @contextmanager
+    def offline(self):
+        """This tab has no network meanwhile. The console may say so."""
+        self.expected_errors += ["ERR_INTERNET_DISCONNECTED", "Callback failed", "the server did not respond"]
+        with self._network(offline=True):
+            yield
+
+    def lagging(self, seconds):
+        """Meanwhile, every answer takes this long to reach the tab."""
+        return self._network(latency=1000 * seconds)
+
+    @contextmanager
+    def _network(self, **faults):
+        sound = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
+        self.driver.execute_cdp_cmd("Network.enable", {})
+        self.driver.execute_cdp_cmd("Network.emulateNetworkConditions", sound | faults)
+        try:
+            yield
+        finally:
+            self.driver.execute_cdp_cmd("Network.emulateNetworkConditions", sound)
 
     def until(self, condition, what=""):
         deadline = time.monotonic() + PATIENCE_SECONDS
@@ -59,17 +107,47 @@ class User:
     def address(self):
         return dict(parse_qsl(urlsplit(self.driver.current_url).query))
 
-    def _click(self, element):
+    def _click(self, element, twice=False):
         self.script("arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})", element)
-        element.click()
+        if twice:
+            ActionChains(self.driver, duration=0).double_click(element).perform()
+        else:
+            element.click()
 
-    def press(self, label, where="body"):
+    def click(self, selector):
+        self.until(lambda: self._click(self.find(selector)) or True, f"a click on {selector}")
+
+    def press(self, label, where="body", twice=False):
+        """A link or a button. `twice` is a double click."""
+
         def pressed():
             path = f'.//*[self::a or self::button or self::summary][normalize-space()="{label}"]'
             shown = [found for found in self.find(where).find_elements(By.XPATH, path) if found.is_displayed()]
-            return shown and (self._click(shown[0]) or True)
+            return shown and (self._click(shown[0], twice) or True)
 
         self.until(pressed, f"the button {label!r}")
+
+    def keys(self, *keys, pause=KEY_SECONDS):
+        """Types wherever the focus is, a key at a time, and waits for nothing."""
+        typing = ActionChains(self.driver)
+        for key in "".join(keys):
+            typing.send_keys(key).pause(pause)
+        typing.perform()
+
+    def start_typing(self, option, text, pause=KEY_SECONDS):
+        """Types over a field, and waits for nothing."""
+        self._select_field(option)
+        self.keys(text or Keys.DELETE, pause=pause)
+
+    def _select_field(self, option):
+        box = self.find(f"#option-{option} :is(input[name], textarea)")
+        self._click(box)
+        box.send_keys(Keys.CONTROL, "a")
+        return box
+
+    def reload(self):
+        self.driver.refresh()
+        self.settle()
 
     def go(self, *labels):
         for label in labels:
@@ -81,10 +159,8 @@ class User:
         self.settle()
 
     def type(self, option, text):
-        before, box = self.address.get(option), self.find(f"#option-{option} :is(input[name], textarea)")
-        self._click(box)
-        box.send_keys(Keys.CONTROL, "a")
-        box.send_keys(text or Keys.DELETE)
+        before = self.address.get(option)
+        self._select_field(option).send_keys(text or Keys.DELETE)
         self.until(lambda: self.address.get(option, "") == text != before, f"{option}={text}")
         self.settle()
 
@@ -156,7 +232,7 @@ class User:
         self._reached("edits", before)
 
     def download(self, label, where="body"):
-        folder = Path(self.duo.download_path)
+        folder = self.downloads
         before = set(folder.iterdir())
         self.press(label, where)
 
