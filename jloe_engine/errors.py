@@ -23,6 +23,14 @@ class SettingsError(JloeError):
     """A setting is out of range, or contradicts another."""
 
 
+class KeywordError(SettingsError, TypeError):
+    """A keyword or a setting that doesn't exist."""
+
+
+class NoThresholdError(SettingsError):
+    """Scores have no usual hit threshold, and none was given."""
+
+
 class AnalysisError(JloeError):
     """The data don't allow this analysis."""
 

@@ -1,5 +1,7 @@
 """What the commands share."""
 
+import codecs
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -23,12 +25,22 @@ def new_app(purpose: str) -> typer.Typer:
 
 def run_app(app: typer.Typer) -> None:
     """Expected errors end the command with a sentence, and no traceback."""
+    codecs.register_error("spelled", _spelled)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="spelled")
     try:
         app()
     except ChoiceError as error:
         sys.exit(f"{error} (--{error.option.replace('_', '-')}: {', '.join(error.choices[:12])})")
     except JloeError as error:
         sys.exit(str(error))
+
+
+def _spelled(error: UnicodeError) -> tuple[str, int]:
+    """Output that is sent to a file on Windows has no ≥."""
+    assert isinstance(error, UnicodeEncodeError)
+    return {"≥": ">=", "≤": "<=", "−": "-"}.get(error.object[error.start], "?"), error.start + 1
 
 
 def say(text: str) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from jloe_engine.arrays import Bools, Floats, Ints, blocks, count, ratio
-from jloe_engine.errors import SettingsError
+from jloe_engine.errors import NoThresholdError
 from jloe_engine.kinds import BINARY
 from jloe_engine.screens import Screens
 from jloe_engine.settings import Settings
@@ -36,7 +36,7 @@ class Hits:
         for threshold in (*chosen, kind.usual_threshold):
             if threshold is not None:
                 return threshold
-        raise SettingsError("These scores have no usual threshold. Give the lowest score that is a hit.")
+        raise NoThresholdError("These scores have no usual threshold. Give the score at which a hit begins.")
 
     @property
     def definition(self) -> str:
