@@ -58,15 +58,58 @@ def match_lines(names: Iterable[str], entries: Sequence[Iterable[str]]) -> list[
             exact[alias].add(index)
             loose[_key(alias)].add(index)
             stripped[_key(line)].add(index)
+            stripped[_key(line.rpartition(":")[2])].add(index)  # NIH:OVCAR-3 is OVCAR-3
             tissues[index] |= {tissue} - {""}
 
     def candidates(name: str) -> set[int]:
         line, tissue = split_ccle(name)
         if name in exact or not _key(line):
-            return exact[name]
-        if tissue and _key(name) in loose:
+            return exact.get(name, set())
+        if _key(name) in loose:
             return loose[_key(name)]
         # TT_THYROID is never TT_OESOPHAGUS.
         return {index for index in stripped[_key(line)] if not (tissue and tissues[index])}
 
     return [sorted(candidates(name)) for name in names]
+
+
+def pair_lines(first: Sequence[Sequence[str]], second: Sequence[Sequence[str]]) -> list[tuple[str, int, int]]:
+    """Each line's name with an entry of `first` and one of `second` that share it. An entry is a screen's names.
+
+    >>> pair_lines([["ACH-000552", "HT-29"], ["TT_THYROID"]], [["TT_OESOPHAGUS"], ["HT29_rep1"]])
+    [('HT-29', 0, 1)]
+    """
+    theirs = defaultdict(list)
+    for index, names in enumerate(second):
+        for key in _spellings(names):
+            theirs[key].append(index)
+    pairs = []
+    for index, names in enumerate(first):
+        spellings = _spellings(names)
+        for other in sorted({other for key in spellings for other in theirs[key]}):
+            if not _contradict(names, second[other]):
+                readable = (name for name in spellings.values() if not MODEL_ID.fullmatch(name))
+                shared = [spellings[key] for key in spellings if other in theirs[key]]
+                pairs.append(
+                    (next((n for n in shared if not MODEL_ID.fullmatch(n)), next(readable, shared[0])), index, other)
+                )
+    return pairs
+
+
+def _spellings(names: Sequence[str]) -> dict[str, str]:
+    """A screen's line under each of its names, by key. Among other names, 1 or 12 only numbers a sample."""
+    lines = [split_ccle(without_replicate(names[0]))[0]]
+    lines += [split_ccle(name)[0] for name in names[1:] if not re.fullmatch(r"\d\d?", name)]
+    return {_key(line): line for line in reversed(lines) if _key(line)}
+
+
+def _contradict(first: Sequence[str], second: Sequence[str]) -> bool:
+    """KM-H2 and KMH-2 are spelt alike, but their model ids differ, as do the tissues of the two lines called TT."""
+
+    def marks(names: Sequence[str]) -> tuple[set[str], ...]:
+        ids = {_key(name) for name in names if MODEL_ID.fullmatch(name)}
+        broad = {name for name in ids if name.startswith("ACH")}
+        return broad, ids - broad, {split_ccle(name)[1] for name in names} - {""}
+
+    surest = next(((a, b) for a, b in zip(marks(first), marks(second), strict=True) if a and b), None)
+    return surest is not None and surest[0].isdisjoint(surest[1])

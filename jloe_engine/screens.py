@@ -17,10 +17,11 @@ from jloe_engine.arrays import Bools, Floats, Ints, count
 from jloe_engine.errors import AnalysisError, InputError, listing
 from jloe_engine.guides import Guides
 from jloe_engine.kinds import BF, DERIVED, Kind, kind_named
+from jloe_engine.lines import pair_lines
 
 ALL = "all"
 UNLABELLED = "unlabelled"
-CONDITION = "condition"
+GROUP, TISSUE, CONDITION, LINE, OTHER_NAMES = "group", "tissue", "condition", "line", "other names"
 EXPRESSED = 1.0  # log2(TPM+1)
 
 Made = TypeVar("Made")
@@ -120,8 +121,46 @@ class Screens:
     @property
     def samples(self) -> pd.DataFrame:
         """The sample table: each screen's group and condition, then every other column that is known."""
-        columns = {"group": self.tissues, CONDITION: self.conditions, **self.annotations}
-        return pd.DataFrame(columns, index=self.names, dtype=object)
+        columns = {GROUP: self.tissues, CONDITION: self.conditions, **self.annotations}
+        rows = zip(self.names, *columns.values(), strict=True)
+        others = tuple("; ".join(a for a in self.origin.aliases.get(row[0], ()) if a not in row) for row in rows)
+        return pd.DataFrame(columns | ({OTHER_NAMES: others} if any(others) else {}), index=self.names, dtype=object)
+
+    @property
+    def line_names(self) -> list[list[str]]:
+        """For each screen, the names that its sample tables gave its line."""
+        lines = self.annotations.get(LINE, ("",) * len(self.names))
+        pairs = zip(self.names, lines, strict=True)
+        return [list(filter(None, dict.fromkeys([line, *self.origin.aliases.get(name, ())]))) for name, line in pairs]
+
+    @property
+    def grouping(self) -> str | None:
+        """The column of the sample table that the groups follow, if one does."""
+        columns = (name for name in (TISSUE, *self.annotations) if self.annotations.get(name) == self.tissues)
+        return next(columns, None) if any(self.tissues) else None
+
+    def with_groups_kept(self) -> "Screens":
+        """With the groups as a column of the sample table, so that regrouping can't lose them."""
+        if self.grouping or not any(self.tissues):
+            return self
+        column = "earlier group" if TISSUE in self.annotations else TISSUE
+        return replace(self, annotations={**self.annotations, column: self.tissues})
+
+    def grouped_by(self, column: str) -> "Screens":
+        """Regrouped by any column of the sample table, whatever its letter case."""
+        known = self.with_groups_kept()
+        columns = {GROUP: self.tissues, **known.annotations}
+        found = column if column in columns else next((n for n in columns if n.casefold() == column.casefold()), None)
+        if found is None:
+            raise InputError(f"The sample table of {self.name} has no column {column}. It has {listing(columns, 12)}.")
+        return known.regrouped(dict(zip(self.names, columns[found], strict=True)))
+
+    @property
+    def kind_sentence(self) -> str:
+        """The kind of score, and whether the user stated it."""
+        if self.origin.options.get("kind") or self.origin.scoring or self.simulated:
+            return f"{self.name} holds {self.kind.title}."
+        return f"{self.name} was taken to hold {self.kind.title}. If that is wrong, state the kind of score."
 
     def annotated(self, column: str, texts: Mapping[str, str]) -> "Screens":
         """With a column of the sample table set for the screens that `texts` names."""
@@ -151,6 +190,8 @@ class Screens:
         digest = hashlib.sha256(np.ascontiguousarray(self.values).data)
         described = [list(self.genes), list(self.names), self.tissues, self.kind.name, self.score_threshold]
         digest.update(orjson.dumps([*described, self.left_out, self.simulated]))
+        if any(self.conditions):
+            digest.update(orjson.dumps(self.conditions))
         return digest.hexdigest()
 
     @cached_property
@@ -280,3 +321,10 @@ def match_genes(first: Screens, second: Screens) -> Ints:
             f"{first.name} and {second.name} share no genes. Both need gene symbols, such as RPL3, as names."
         )
     return rows
+
+
+def match_screens_by_line(first: Screens, second: Screens) -> pd.DataFrame:
+    """A row for each pair of screens of one cell line: the `line`, and its screen in `first` and in `second`."""
+    sides = [[[name, *known] for name, known in zip(s.names, s.line_names, strict=True)] for s in (first, second)]
+    pairs = [(line, first.names[mine], second.names[theirs]) for line, mine, theirs in pair_lines(*sides)]
+    return pd.DataFrame(pairs, columns=["line", "first", "second"], dtype=object)

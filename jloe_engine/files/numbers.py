@@ -45,6 +45,12 @@ def is_number(cell: str) -> bool:
     return _PLAIN.fullmatch(_plain(cell)) is not None
 
 
+def as_number(cell: str) -> float:
+    """NaN for anything else. For a first look: it holds no file to one decimal mark."""
+    text = _plain(cell)
+    return min(max(float(text.replace(",", ".")), -LARGEST), LARGEST) if _PLAIN.fullmatch(text) else np.nan
+
+
 def is_fraction(cell: str) -> bool:
     """A number that can't be a name, as the line 921 can."""
     return is_number(cell) and not cell.isdigit()

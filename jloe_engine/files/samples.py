@@ -1,83 +1,203 @@
-"""Sample tables: which screen is of which tissue."""
+"""Sample tables: each screen's line, tissue and condition, and whatever else a lab records of it."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
+import pandas as pd
+
 from jloe_engine.errors import ChoiceError, InputError, counted, listing
-from jloe_engine.files import headers
+from jloe_engine.files import contents, headers
+from jloe_engine.files.headers import word
 from jloe_engine.files.numbers import is_missing
 from jloe_engine.files.sources import PathLike, checksums, single_source, stem
-from jloe_engine.files.table import Table, open_table, word
-from jloe_engine.lines import match_lines, without_replicate
-from jloe_engine.screens import Screens
+from jloe_engine.files.table import Table, open_table
+from jloe_engine.lines import MODEL_ID, match_lines, without_replicate
+from jloe_engine.screens import CONDITION, GROUP, OTHER_NAMES, TISSUE, Screens
+
+Samples = PathLike | pd.DataFrame | pd.Series
+MAX_COLUMNS = 500
+_ABOUT_SCREENS = (contents.SAMPLE_TABLE, contents.SAMPLE_SHEET)
+
+
+@dataclass(frozen=True)
+class SampleTable:
+    name: str
+    columns: dict[str, list[str]]  # by header; the first names the rows
+    lines: Sequence[int]
+
+    def column(self, words: Sequence[str]) -> str | None:
+        named = {word(name): name for name in reversed(self.columns)}
+        return next((named[wanted] for wanted in words if wanted in named), None)
+
+    @cached_property
+    def entries(self) -> list[list[str]]:
+        """Every name that each row gives its screen or line."""
+        key = next(iter(self.columns))
+        ids = [cells for name, cells in self.columns.items() if name == key or word(name) in headers.LINE_ALIASES]
+        others = self.columns.get(OTHER_NAMES, [""] * len(self.lines))
+        return [[*names, *more.split("; ")] for *names, more in zip(*ids, others, strict=True)]
 
 
 def open_samples(path: PathLike) -> Table:
     return open_table(single_source(path), [headers.LINE_ALIASES, headers.TISSUE])
 
 
-def _grouping(table: Table, group_by: str | None) -> int:
-    named = [name for name in table.header if name]
-    column = table.column([word(group_by)] if group_by else headers.TISSUE)
-    if column is None and not group_by and len(named) == 2:
-        column = table.header.index(named[1])
+def _sample_table(name: str, header: Sequence[str], rows: Sequence[Sequence[str]], lines: Sequence[int]) -> SampleTable:
+    if len(header) > MAX_COLUMNS:
+        raise InputError(f"{name} has {len(header):,} columns, and a sample table may have {MAX_COLUMNS}.")
+    has_id = any(word(title) in headers.LINE_ALIASES for title in header)
+    columns: dict[str, list[str]] = {}
+    for place, title in enumerate(header):
+        cells = [row[place] for row in rows]
+        # An unnamed first column names the screens, unless it only numbers the rows.
+        if not title and not columns and any(cells) and not (has_id and "".join(cells).isdigit()):
+            title = "name"
+        if title in columns:
+            raise InputError(f"{name} has two columns called {title}.")
+        if title:
+            # "None" is a usual name for the untreated arm.
+            arm = word(title) in headers.CONDITION
+            columns[title] = ["" if is_missing(c) and not (arm and c.lower() == "none") else c for c in cells]
+    key = next((title for title in columns if word(title) not in (*headers.TISSUE, *headers.CONDITION)), None)
+    if key is None or len(columns) < 2:
+        raise InputError(f"{name} needs a column of screens, and one of tissues, conditions or anything else.")
+    return SampleTable(name, {key: columns[key]} | columns, lines)
+
+
+def _from_frame(samples: pd.DataFrame | pd.Series) -> SampleTable:
+    frame = samples.to_frame(samples.name or TISSUE) if isinstance(samples, pd.Series) else samples
+    if not isinstance(frame.index, pd.RangeIndex):
+        frame = frame.reset_index(allow_duplicates=True)
+    rows = [["" if pd.isna(cell) is True else str(cell).strip() for cell in row] for row in frame.to_numpy(object)]
+    return _sample_table("The sample table", list(map(str, frame.columns)), rows, range(1, len(rows) + 1))
+
+
+def add_samples(screens: Screens, samples: Samples, group_by: str | None = None) -> Screens:
+    """`screens` with a sample table merged into their own. What the table leaves out or empty stays as it was.
+
+    Its tissue column, or the column `group_by`, regroups the screens that it lists.
+    """
+    if isinstance(samples, pd.DataFrame | pd.Series):
+        return _merged(screens, _from_frame(samples), group_by)
+    table = open_samples(samples)
+    rows = list(table.rows())
+    try:
+        merged = _merged(
+            screens, _sample_table(table.name, table.header, [r for _, r in rows], [n for n, _ in rows]), group_by
+        )
+    except InputError as error:
+        # A sample table may hold anything, so only one that fails is taken for another kind of file.
+        if not isinstance(error, ChoiceError) and (held := contents.content_of(table)) and held not in _ABOUT_SCREENS:
+            raise contents.misplaced(table.name, held, contents.SAMPLE_TABLE) from None
+        raise
+    sums = {**merged.origin.checksums, **checksums([Path(samples)])}
+    return replace(merged, origin=replace(merged.origin, checksums=sums))
+
+
+def match_screens(screens: Screens, entries: list[list[str]], *, aliases: bool = True) -> list[list[int]]:
+    """For each screen, the entries that fit it: by a model id, its name, its line's other names, or its line."""
+    names = []
+    for name, known in zip(screens.names, screens.line_names, strict=True):
+        others = known if aliases else ()
+        names.append(
+            [name, *sorted(others, key=lambda o: not MODEL_ID.fullmatch(o)), stem(name), without_replicate(name)]
+        )
+    matches = iter(match_lines([name for known in names for name in known], entries))
+    found = [[match for match in [next(matches) for _ in known] if match] for known in names]
+    return [next((match for match in every if len(match) == 1), every[0] if every else []) for every in found]
+
+
+def _rows_of(screens: Screens, table: SampleTable, *, aliases: bool) -> dict[str, list[int]]:
+    """Each screen's rows. A row that names one screen doesn't speak for the other screens of its line."""
+    own: dict[str, list[int]] = {name: [] for name in screens.names}
+    for row, (key, *_) in enumerate(table.entries):
+        own.get(key, []).append(row)
+    entries = [names[:1] if names[0] in own else names for names in table.entries]
+    matches = match_screens(screens, entries, aliases=aliases)
+    return {name: own[name] or match for name, match in zip(screens.names, matches, strict=True)}
+
+
+def _grouping(screens: Screens, table: SampleTable, group_by: str | None) -> str | None:
+    """The table's column that gives the groups, if any does."""
+    others = list(table.columns)[1:]
+    if group_by:
+        column = table.column([word(group_by)])
+    elif others[:2] == [GROUP, CONDITION]:  # as `Screens.samples` has them
+        return GROUP
+    elif TISSUE in screens.annotations and screens.grouping not in (None, TISSUE):
+        return table.column([word(screens.grouping or "")])
+    elif (column := table.column([*headers.TISSUE, GROUP])) is None:
+        if any(screens.tissues) or table.column(headers.CONDITION) or set(map(word, others)) <= {*headers.LINE_ALIASES}:
+            return None
+        column = others[0] if len(others) == 1 else None
     if column is None:
         wanted = f"column called {group_by}" if group_by else "tissue column"
-        message = f"{table.name} has no {wanted}. Choose the one to group by: {listing(named[1:], 12)}."
-        raise ChoiceError(message, "group_by", named[1:])
+        message = f"{table.name} has no {wanted}. Choose the one to group by: {listing(others, 12)}."
+        raise ChoiceError(message, "group_by", others)
     return column
 
 
-def match_screens(screens: Screens, entries: list[list[str]]) -> list[list[int]]:
-    """For each screen, the entries that fit its name, else another name of its line, else its line's name."""
-    names = [
-        [name, *screens.origin.aliases.get(name, ()), stem(name), without_replicate(name)] for name in screens.names
-    ]
-    matches = iter(match_lines([name for known in names for name in known], entries))
-    return [next(filter(None, [next(matches) for _ in known]), []) for known in names]
+def _agreed(table: SampleTable, column: str, rows: dict[str, list[int]]) -> dict[str, str]:
+    """What a column says of each screen, where its rows say one thing."""
+    cells = table.columns[column]
+    said = {name: {cells[row] for row in own} - {""} for name, own in rows.items()}
+    return {name: texts.pop() for name, texts in said.items() if len(texts) == 1}
 
 
-def add_samples(screens: Screens, path: PathLike, group_by: str | None = None) -> Screens:
-    """`screens` with the tissues of a sample table."""
-    table = open_samples(path)
-    grouping = _grouping(table, group_by)
-    ids = [column for column, name in enumerate(table.header) if word(name) in headers.LINE_ALIASES]
-    first = next((c for c in range(len(table.header)) if c != grouping and table.filled(c)), grouping)
-    # An unnamed first column beside a named id is a row number.
-    ids = [column for column in ids if column != grouping] + ([first] if table.header[first] or not ids else [])
-    rows = list(table.rows())
-    entries = [[row[column] for column in ids if not is_missing(row[column])] for _, row in rows]
-    spellings: dict[str, str] = {}
-    groups = [
-        "" if is_missing(row[grouping]) else spellings.setdefault(row[grouping].casefold(), row[grouping])
-        for _, row in rows
-    ]
+def _labels(table: SampleTable, column: str, rows: dict[str, list[int]], before: Sequence[str]) -> dict[str, str]:
+    """A column that divides the screens. `lung` and `Lung` are one label, and no screen may have two."""
+    spellings = {label.casefold(): label for label, own in zip(before, rows.values(), strict=True) if not own}
+    cells = [spellings.setdefault(cell.casefold(), cell) for cell in table.columns[column]]
+    for name, own in rows.items():
+        if len({cells[row] for row in own} - {""}) > 1 and all(table.entries[row][0] == name for row in own):
+            lines = listing(table.lines[row] for row in own)
+            raise InputError(f"{table.name} gives {name} more than one {column} (lines {lines}).")
+    return _agreed(replace(table, columns={column: cells}), column, rows)
 
-    tissues, aliases, ambiguous = {}, dict(screens.origin.aliases), []
-    for name, matches in zip(screens.names, match_screens(screens, entries), strict=True):
-        found = {groups[match] for match in matches}
-        if len(found) > 1 and all(entries[match][0] == name for match in matches):
-            lines = listing(rows[match][0] for match in matches)
-            raise InputError(f"{table.name} gives {name} more than one {table.header[grouping]} (lines {lines}).")
-        tissues[name] = found.pop() if len(found) == 1 else ""
-        if len(matches) == 1:
-            aliases[name] = list(dict.fromkeys([*aliases.get(name, ()), *entries[matches[0]]]))
-        elif matches and not tissues[name]:
-            ambiguous.append(name)
-    if not any(tissues.values()):
+
+def _merged(screens: Screens, table: SampleTable, group_by: str | None) -> Screens:
+    rows = _rows_of(screens, table, aliases=True)
+    if not any(rows.values()):
         raise InputError(
-            f"{table.name} gives none of the screens a {table.header[grouping]}. It lists "
-            f"{listing((names[0] for names in entries if names), 3)}; the screens are {listing(screens.names, 3)}."
+            f"{table.name} lists none of the screens. It has {listing((names[0] for names in table.entries), 3)}; "
+            f"the screens are {listing(screens.names, 3)}."
         )
-    notes = [f"Grouped screens by the column {table.header[grouping]} of {table.name}."]
-    if lacking := [name for name, tissue in tissues.items() if not tissue]:
-        notes.append(f"It gives no tissue for {counted(len(lacking), 'screen')}: {listing(lacking)}.")
+    grouping, merged = _grouping(screens, table, group_by), screens.with_groups_kept()
+    notes = [f"{table.name} lists {sum(map(bool, rows.values())):,} of {counted(len(rows), 'screen')}."]
+    kept = {word(name): name for name in merged.annotations} | {TISSUE: TISSUE, GROUP: "listed group"}
+    for place, column in enumerate(table.columns):
+        texts = _agreed(table, column, rows)
+        repeats_names = place == 0 and all(name == text for name, text in texts.items())
+        held_apart = column == OTHER_NAMES or word(column) == CONDITION or column == grouping == GROUP
+        if texts and not repeats_names and not held_apart:
+            merged = merged.annotated(kept.get(word(column), column), texts)
+    if tissue := table.column(headers.TISSUE):
+        merged = merged.annotated(TISSUE, _labels(table, tissue, rows, screens.tissues))
+    condition = table.column(headers.CONDITION)
+    # A line has no condition: only a screen's own name can claim one.
+    if condition and (arms := _labels(table, condition, _rows_of(screens, table, aliases=False), screens.conditions)):
+        merged = merged.annotated(CONDITION, arms)
+        notes.append(f"Took conditions from its column {condition}: {listing(dict.fromkeys(arms.values()))}.")
+    if grouping:
+        groups = _labels(table, grouping, rows, screens.tissues)
+        merged = merged.regrouped(groups)
+        notes += _grouping_notes(
+            merged, grouping, [name for name in rows if len(rows[name]) > 1 and name not in groups]
+        )
+    aliases = dict(screens.origin.aliases)
+    for name, own in rows.items():
+        shared = [a for row in own[:1] for a in table.entries[row] if a and all(a in table.entries[r] for r in own)]
+        if known := list(dict.fromkeys([*aliases.get(name, ()), *shared])):
+            aliases[name] = known
+    return replace(merged, origin=replace(merged.origin, notes=[*merged.origin.notes, *notes], aliases=aliases))
+
+
+def _grouping_notes(screens: Screens, column: str, ambiguous: list[str]) -> list[str]:
+    notes = [f"Grouped screens by its column {column}."]
+    if lacking := [name for name, tissue in zip(screens.names, screens.tissues, strict=True) if not tissue]:
+        notes.append(f"There is no tissue for {counted(len(lacking), 'screen')}: {listing(lacking)}.")
     if ambiguous:
         notes.append(f"These names fit several lines of different tissues: {listing(ambiguous)}.")
-    origin = replace(
-        screens.origin,
-        checksums={**screens.origin.checksums, **checksums([Path(path)])},
-        notes=[*screens.origin.notes, *notes],
-        aliases=aliases,
-    )
-    return replace(screens.regrouped(tissues), origin=origin)
+    return notes

@@ -2,17 +2,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
+from statistics import median
 
 from jloe_engine.errors import InputError
 from jloe_engine.files.sources import PathLike, single_source
 from jloe_engine.files.table import open_table
 
-# CTRL is missing on purpose: it is a real gene.
+# CTRL is missing on purpose: it is a real gene, and only its number of guides can tell.
 _CONTROL = re.compile(
-    r"lacz|luciferase|e?gfp|no[_ ]gene[_ ]name|no_current(_\d+)?|chr10(promiscuous|rand)|"
-    r"(non[-_ ]?target|neg(ative)?[-_ ]?control|safe[-_ ]?(harbou?r|target)|intergenic).*|controls?([-_ ]?\d+)?",
+    r"lacz|luc(iferase)?|e?gfp|no[_ ]gene[_ ]name|no_current(_\d+)?|chr10(promiscuous|rand)?|ntc([-_ ]?\d+)?|"
+    r"(non[-_ ]?target|neg(ative)?[-_ ]?(control|ctrl)|safe[-_ ]?(harbou?r|target)|(one[-_ ])?intergenic).*|"
+    r"(no|one_non-gene)[-_ ]site.*|controls?([-_ ]?\d+)?|ctrl[-_ ]?\d+|control[-_ ]?(guide|sgrna).*",
     re.IGNORECASE,
 )
 ENTREZ_SUFFIX = re.compile(r"(?<=\S) ?\((\d+|ENSG\d+|Unknown)\)$|(?<=\w)\.\.\d+\.$")
@@ -32,10 +35,27 @@ _CERTAIN = {
     (9, 15): "SEP15",
     (12, 1): "DEC1",
 }
+# A date cell shown as a number counts days from the end of 1899.
+_DAY_NUMBERS = {
+    str((date(year, month, day) - date(1899, 12, 30)).days): f"{year}-{month:02}-{day:02}"
+    for year in range(2000, 2036)
+    for month, day in [(3, 1), (3, 2), *_CERTAIN]
+}
 
 
 def is_control(name: str) -> bool:
     return _CONTROL.fullmatch(name) is not None
+
+
+def controls_among(genes: Iterable[str]) -> set[str]:
+    """The controls' names, given the gene of each guide. CTRL is one where it has far more guides than a gene.
+
+    >>> sorted(controls_among(["MYC", "LacZ", "CTRL", "ALB"])), sorted(controls_among(["MYC", "ALB", *["CTRL"] * 9]))
+    (['LacZ'], ['CTRL'])
+    """
+    guides = Counter(genes)
+    many = 2 * median(guides.values() or [0])
+    return {gene for gene, count in guides.items() if is_control(gene) or (gene.upper() == "CTRL" and count > many)}
 
 
 def is_summary(name: str) -> bool:
@@ -44,19 +64,19 @@ def is_summary(name: str) -> bool:
 
 
 def is_date(name: str) -> bool:
-    return bool(_NAMED_DATE.fullmatch(name) or _NUMERIC_DATE.fullmatch(name))
+    return name in _DAY_NUMBERS or bool(_NAMED_DATE.fullmatch(name) or _NUMERIC_DATE.fullmatch(name))
 
 
 def undo_date(name: str) -> str | None:
     """The symbol that a date was, where that is certain.
 
-    >>> undo_date("2-Sep"), undo_date("2024-03-05"), undo_date("Mar-01")
-    ('SEPT2', 'MARCH5', None)
+    >>> undo_date("2-Sep"), undo_date("2024-03-05"), undo_date("45176"), undo_date("Mar-01"), undo_date("44986")
+    ('SEPT2', 'MARCH5', 'SEPT7', None, None)
     """
     if match := _NAMED_DATE.fullmatch(name):
         month = _MONTHS.get((match["month"] or match["month2"]).lower(), 0)
         return _CERTAIN.get((month, int(match["before"] or match["after"])))
-    match = _NUMERIC_DATE.fullmatch(name)
+    match = _NUMERIC_DATE.fullmatch(_DAY_NUMBERS.get(name, name))
     # Some locales read SEPT2 as 1 September 2002, so the first of a month could be any member of the family.
     if match and match["day"] not in (None, "01"):
         return _CERTAIN.get((int(match["month"]), int(match["day"])))

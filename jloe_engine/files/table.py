@@ -10,6 +10,7 @@ from itertools import chain, islice
 from jloe_engine.arrays import Floats
 from jloe_engine.errors import InputError, listing
 from jloe_engine.files import limits
+from jloe_engine.files.headers import word
 from jloe_engine.files.numbers import NumberParser, is_fraction, is_missing, is_number
 from jloe_engine.files.sources import Source
 from jloe_engine.files.workbook import sheet_as_text
@@ -23,9 +24,15 @@ _QUOTED = re.compile(r'"[^"]*"')
 _QUOTED_LABEL = re.compile(r'"([\w .()/+-]*)"')
 
 
-def word(cell: str) -> str:
-    """A header cell without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", cell.lower())
+__all__ = ["Body", "OneColumnError", "Table", "open_table", "word"]
+
+
+class OneColumnError(InputError):
+    """A file's lines have no separator. `lists_names` if each could be a gene's name."""
+
+    def __init__(self, message: str, lists_names: bool = False) -> None:
+        super().__init__(message)
+        self.lists_names = lists_names
 
 
 def _tidy(cell: str) -> str:
@@ -177,7 +184,8 @@ def _separator(name: str, lines: list[str]) -> str:
     holding = {separator: sum(separator in row for row in rows) for separator in SEPARATORS}
     most = max(holding.values())
     if not most:
-        raise InputError(f"{name} has no table: it needs a header and rows, with at least two columns.")
+        names = len(rows) > 1 and all(re.fullmatch(r"\d*[A-Za-z][\w.@-]{0,30}", row) for row in rows)
+        raise OneColumnError(f"{name} has no table: it needs a header and rows, with at least two columns.", names)
     common = [separator for separator in SEPARATORS if 2 * holding[separator] >= most]
     # Semicolons also join lists within a cell, and then their number differs from row to row.
     if common[:2] == [";", ","] and _is_even(rows, ",") and not _is_even(rows, ";"):
