@@ -30,6 +30,7 @@ def for_download(figure: Figure, title: str, caveat: str, width_mm: str = "", he
     heading = {"text": text(title), "font": {"size": 13}, "x": 0, "y": 1, "yanchor": "top", "pad": {"l": 8, "t": 8}}
     margin = layout["margin"] | {"t": layout["margin"]["t"] + TITLE_PIXELS}
     layout = layout | {"width": width, "height": height, "title": heading, "margin": margin}
+    layout["meta"] = {"title": title, "millimetres": [round(side / PIXELS_PER_MM, 1) for side in (width, height)]}
     if any(trace["type"] == "heatmap" for trace in figure["data"]):
         layout["barmode"] = "overlay"
     return {"data": [_as_vector(trace) for trace in figure["data"]], "layout": layout}

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from jloe_engine.plots.layout.metrics import width
 from jloe_engine.published import TISSUE_SIZES
 
 Figure = dict[str, Any]
@@ -15,7 +16,7 @@ BLUE, ORANGE, VERMILION, GREEN, PURPLE, SKY = "#0b5a9c", "#e69f00", "#d55e00", "
 INK, GREY, PALE, WHITE = "#1f2933", "#8a94a0", "#d9dee3", "#ffffff"
 VERDICT_COLOURS = {"unmeasured": WHITE, "not called": PALE, "rescued": ORANGE, "hit": BLUE}
 
-CHARACTER_PIXELS, LONGEST_LABEL, STAMP_PIXELS = 6.8, 44, 12
+SCREEN_TEXT, LONGEST_LABEL, STAMP_PIXELS = 11, 44, 12
 _AXIS = {
     "showgrid": False,
     "zeroline": False,
@@ -31,12 +32,12 @@ _AXIS = {
 }
 TEMPLATE = {
     "layout": {
-        "font": {"family": "Arial, Helvetica, sans-serif", "size": 11, "color": INK},
+        "font": {"family": "Arial, Helvetica, sans-serif", "size": SCREEN_TEXT, "color": INK},
         "paper_bgcolor": WHITE,
         "plot_bgcolor": WHITE,
         "xaxis": _AXIS,
         "yaxis": _AXIS,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 11}},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "hoverlabel": {"bgcolor": WHITE, "bordercolor": GREY, "font": {"color": INK}, "namelength": -1},
         "hovermode": "closest",
         "annotationdefaults": {"showarrow": False},
@@ -58,7 +59,13 @@ def texts(values: Iterable[object]) -> list[str]:
 
 
 def short(label: str, most: int = LONGEST_LABEL) -> str:
-    return label if len(label) <= most else f"{label[: most - 1]}…"
+    """Cut in the middle, since names that begin alike often differ at the end.
+
+    >>> short("olaparib_day_18_replicate_A", 12)
+    'olapari…te_A'
+    """
+    tail = most // 3
+    return label if len(label) <= most else f"{label[: most - tail - 1]}…{label[-tail:]}"
 
 
 def wrapped(label: str, width: int) -> str:
@@ -73,8 +80,7 @@ def tissue_title(name: str) -> str:
 
 def room_for(labels: Sequence[str]) -> int:
     """The margin that tick labels need. Plotly's automargin would find it by drawing everything twice."""
-    widths = (sum(1.15 if letter.isupper() else 0.85 for letter in short(label)) for label in labels)
-    return round(CHARACTER_PIXELS * max(widths, default=0)) + 16
+    return round(max((width(text(short(label)), SCREEN_TEXT) for label in labels), default=0)) + 12
 
 
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
@@ -88,9 +94,12 @@ def labelled(labels: Sequence[str], *, down: bool = False, **more: Any) -> dict[
     return {**ticks, "range": span[::-1] if down else span, "ticks": "", "ticklabelstandoff": 3, **more}
 
 
-def figure(traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], height: int = 300, **layout: Any) -> Figure:
+def figure(
+    traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], height: int = 300, note: str = "", **layout: Any
+) -> Figure:
+    """A figure for the screen. An export has no caption, so `note` explains there the marks that the key doesn't."""
     margin = {"l": 60, "r": 14, "t": 30, "b": 44} | layout.pop("margin", {})
-    frame = {"template": TEMPLATE, "xaxis": x, "yaxis": y, "height": height, "margin": margin}
+    frame = {"template": TEMPLATE, "xaxis": x, "yaxis": y, "height": height, "margin": margin, "meta": {"note": note}}
     return {"data": list(traces), "layout": frame | layout}
 
 
@@ -112,13 +121,19 @@ def label(words: str, x: float, y: float, xanchor: str, yanchor: str, **more: An
     return {"text": text(words), **place, **more}
 
 
-def rule(direction: str, at: float, colour: str = GREY) -> dict[str, Any]:
-    """A dashed line across the plot, at a value of the axis `direction`, such as "y" or "y2"."""
+def heading(words: str, number: str = "") -> dict[str, Any]:
+    """The title of the facet whose axes have this number: "", "2", "3"..."""
+    return label(words, 0, 1, "left", "bottom", xref=f"x{number} domain", yref=f"y{number} domain", font={"size": 12})
+
+
+def rule(direction: str, at: float, colour: str = GREY, name: str = "") -> dict[str, Any]:
+    """A dashed line across the plot, at a value of an axis such as "y" or "y2". An export's key has its `name`."""
     own = direction[0]
     other = "x" if own == "y" else "y"
     across = {f"{other}ref": f"{other}{direction[1:]} domain", f"{other}0": 0, f"{other}1": 1}
     line = {"color": colour, "width": 1, "dash": "dash"}
-    return {"type": "line", f"{own}ref": direction, f"{own}0": at, f"{own}1": at, **across, "line": line}
+    along = {f"{own}ref": direction, f"{own}0": at, f"{own}1": at}
+    return {"type": "line", **along, **across, "line": line, "name": text(name)}
 
 
 def on_click(page: str = "", *, rebuild: bool = True, **options: Mapping[str, Any]) -> dict[str, Any]:
