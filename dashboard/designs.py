@@ -3,6 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from dashboard.drafts import edits
@@ -28,7 +29,7 @@ def _guessed_roles(path: Path) -> pd.DataFrame:
     roles = pd.DataFrame(index=pd.Index(table.samples, name="sample", dtype=object))
     roles["control"] = [screen is None and not table.is_fold_change for screen in guesses.values()]
     roles["screen"] = [screen or "" for screen in guesses.values()]
-    return roles if table.is_fold_change else roles.assign(reads=table.values.sum(axis=0))
+    return roles if table.is_fold_change else roles.assign(reads=np.nansum(table.values, axis=0))
 
 
 def column_roles(view: View) -> pd.DataFrame:

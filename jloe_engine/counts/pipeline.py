@@ -16,10 +16,11 @@ from jloe_engine.counts import filters
 from jloe_engine.counts.bayes_factors import FOLDS, SEED
 from jloe_engine.counts.scoring import Design, ScoredScreen, score_screen
 from jloe_engine.errors import InputError, counted, listing
-from jloe_engine.files.counts import GuideTable, read_guides, read_library
+from jloe_engine.files.counts import read_with_library
 from jloe_engine.files.sheet import Sheet
 from jloe_engine.files.sources import PathLike, checksums, stem
 from jloe_engine.genesets import Markers
+from jloe_engine.guides import Guides
 from jloe_engine.lines import split_ccle, without_replicate
 from jloe_engine.progress import Progress, quietly, stage
 from jloe_engine.screens import Origin, Screens, are_mouse_symbols, labels
@@ -83,8 +84,7 @@ def score_counts(
 ) -> Scoring:
     """Score guide counts, or ready fold changes. Without `screens`, all other columns are one screen's replicates."""
     progress(0, "Reading the guides")
-    table = read_guides(counts)
-    placements = None if library is None else read_library(library)
+    table, placements = read_with_library(counts, library, None)
     designs = _checked_designs(table, controls, screens)
     notes: list[str] = []
     renamed: Mapping[str, str] = {}
@@ -119,7 +119,7 @@ def score_counts(
         symbols_updated=update_symbols,
         scoring="; ".join(filter(None, steps)),
     )
-    return Scoring(scored, origin, stem(table.file))
+    return Scoring(scored, origin, stem(table.name))
 
 
 def _described(design: Design) -> str:
@@ -127,15 +127,15 @@ def _described(design: Design) -> str:
     return f"{design.name}: {listing(design.samples)}{against}."
 
 
-def _checked_designs(table: GuideTable, controls: Sequence[str], screens: Sequence[Design]) -> list[Design]:
+def _checked_designs(table: Guides, controls: Sequence[str], screens: Sequence[Design]) -> list[Design]:
     pooled = list(dict.fromkeys(controls))
     others = [name for name in table.samples if name.casefold() not in map(str.casefold, pooled)]
-    designs = [replace(d, controls=d.controls or pooled) for d in screens or [Design(stem(table.file), others, [])]]
+    designs = [replace(d, controls=d.controls or pooled) for d in screens or [Design(stem(table.name), others, [])]]
     if len({design.name for design in designs}) < len(designs):
         raise InputError("Two screens have one name. Give each its own.")
     for design in designs:
         if table.is_fold_change and design.controls:
-            raise InputError(f"{table.file} holds fold changes, which need no controls. Leave the controls out.")
+            raise InputError(f"{table.name} holds fold changes, which need no controls. Leave the controls out.")
         if not table.is_fold_change and not design.controls:
             raise InputError(
                 f"Say which columns are the controls (the plasmid or day 0), out of {listing(table.samples, 12)}."
@@ -149,20 +149,20 @@ def _checked_designs(table: GuideTable, controls: Sequence[str], screens: Sequen
     return designs
 
 
-def _positions(table: GuideTable, library: pd.DataFrame) -> pd.DataFrame:
+def _positions(table: Guides, library: pd.DataFrame) -> pd.DataFrame:
     placed = library[library["chromosome"] != ""]
-    positions = placed[~placed.index.duplicated()].reindex(table.guides)[["chromosome", "start"]]
+    positions = placed[~placed.index.duplicated()].reindex(table.ids)[["chromosome", "start"]]
     if (found := int(positions["start"].notna().sum())) < max(MIN_PLACED_SHARE * len(positions), 1):
         raise InputError(
             f"The library places only {found:,} of {len(positions):,} guides. Its ids look like "
-            f"{listing(library.index[:2])}, and the table's like {listing(table.guides[:2])}. "
+            f"{listing(library.index[:2])}, and the table's like {listing(table.ids[:2])}. "
             "Use the library file of this screen, with the same guide ids."
         )
     return positions
 
 
 def _score_all(
-    table: GuideTable,
+    table: Guides,
     designs: list[Design],
     markers: Markers,
     positions: pd.DataFrame | None,

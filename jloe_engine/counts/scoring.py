@@ -9,20 +9,12 @@ import pandas as pd
 from jloe_engine.arrays import Bools, Floats, ratio, row_means
 from jloe_engine.counts.bayes_factors import Line, bayes_factors
 from jloe_engine.counts.copy_number import chromosome_order, correction
-from jloe_engine.counts.fold_changes import MIN_CONTROL_READS, bagel_fold_changes, cleanr_fold_changes
+from jloe_engine.counts.fold_changes import MIN_CONTROL_READS
 from jloe_engine.errors import AnalysisError, counted
-from jloe_engine.files.counts import GuideTable
 from jloe_engine.genesets import Markers
+from jloe_engine.guides import Design as Design
+from jloe_engine.guides import Guides
 from jloe_engine.progress import Progress, quietly
-
-
-@dataclass(frozen=True)
-class Design:
-    """Which columns make a screen."""
-
-    name: str
-    samples: list[str]
-    controls: list[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +42,7 @@ class ScoredScreen:
 
 
 def score_screen(
-    table: GuideTable,
+    table: Guides,
     design: Design,
     markers: Markers,
     positions: pd.DataFrame | None,
@@ -61,11 +53,8 @@ def score_screen(
     notes: list[str] = []
     if positions is not None:
         table, positions = _correctable(table, design, positions, notes)
-    changes = table.columns(design.samples)
-    if not table.is_fold_change:
-        compute = bagel_fold_changes if positions is None else cleanr_fold_changes
-        changes = compute(changes, table.columns(design.controls))
-    guides = pd.DataFrame({"gene": table.genes, "logFC": row_means(changes)}, index=table.guides)
+    changes = table.changes(design, None if positions is None else np.ones(len(positions), dtype=bool))
+    guides = pd.DataFrame({"gene": table.genes, "logFC": row_means(changes)}, index=table.ids)
     gene_of, genes = pd.factorize(table.genes, sort=True)
     essential, non_essential = _marked(genes, markers.essentials), _marked(genes, markers.non_essentials)
     agreement = pd.DataFrame(changes, columns=design.samples).groupby(gene_of).mean().corr()
@@ -100,8 +89,8 @@ def _marked(genes: np.ndarray, symbols: Sequence[str]) -> Bools:
 
 
 def _correctable(
-    table: GuideTable, design: Design, positions: pd.DataFrame, notes: list[str]
-) -> tuple[GuideTable, pd.DataFrame]:
+    table: Guides, design: Design, positions: pd.DataFrame, notes: list[str]
+) -> tuple[Guides, pd.DataFrame]:
     placed = positions["start"].notna().to_numpy()
     if table.is_fold_change:
         usable, lack = ~np.isnan(table.columns(design.samples)).all(axis=1), "no fold change"
