@@ -49,8 +49,8 @@ def read_draft(view: View, progress: Progress = quietly) -> None:
         outcome["error"] = [str(error), getattr(error, "option", ""), getattr(error, "choices", [])]
     else:
         for earlier in shelf.manifests():
-            shelf.delete(earlier["name"])
-        shelf.save(replace(reading.screens, name=key), replace=True)
+            shelf.erase(shelf.delete(earlier["name"]))
+        shelf.add(replace(reading.screens, name=key))
         outcome |= {"name": reading.screens.name, "orientation": reading.orientation, "doubts": reading.doubts}
     with writing("The files were not read"):
         written = shelf.folder.with_name(f"{key}.json")

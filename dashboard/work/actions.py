@@ -82,7 +82,7 @@ def _save_edits(view: View, _: str, progress: Progress) -> Outcome:
     if expression := view.file("expression"):
         symbols = view.references.symbols() if screens.origin.symbols_updated else None
         screens = add_expression(screens, expression, symbols, progress)
-    view.workspace.update(drafts.require_screens(drafts.with_edits(view, screens)))
+    view.workspace.save(drafts.require_screens(drafts.with_edits(view, screens)), replace=True)
     _discard_uploads(view)
     notes = screens.origin.notes[len(view.dataset.origin.notes) :]
     return Outcome(" ".join(["Saved.", *notes]), _EMPTY_FORM | {"tissue": ""})
@@ -103,9 +103,8 @@ def _score_counts(view: View, _: str, progress: Progress) -> Outcome:
         drop_multi_target=view.option("multi_target") != "keep",
         progress=progress,
     )
-    view.workspace.save(
-        replace(scoring.dataset, name=name), {screen.name: screen.diagnostics for screen in scoring.screens}
-    )
+    diagnostics = {screen.name: screen.diagnostics for screen in scoring.screens}
+    view.workspace.save(replace(scoring.dataset, name=name, diagnostics=diagnostics))
     _discard_uploads(view)
     return Outcome(f"Saved as {name}.", _EMPTY_FORM | {"dataset": name})
 

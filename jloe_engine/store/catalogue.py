@@ -1,6 +1,7 @@
 """The public files that can be downloaded, with their makers, terms and checksums."""
 
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 from jloe_engine.files.options import ReadOptions
 
@@ -8,6 +9,10 @@ _GITHUB = "https://raw.githubusercontent.com"
 _FIGSHARE = "https://ndownloader.figshare.com/files"
 _BAGEL = f"{_GITHUB}/hart-lab/bagel/53388adbb4fb0931e5c9dda135502be19e4555f0"
 _FLEX = f"{_GITHUB}/tyasird/pythonFLEX/7aa9500f0f6ae56fe11136c487db1a65f6ded625/src/pythonflex/data/gold_standard"
+_PACINI = (
+    f"{_GITHUB}/shkao/graphrag-bioteque/07366f646444b51885a789f33cbdd0eded7e7b7b"
+    "/data/bioteque/datasets/depmap_agreement_ccr"
+)
 _PAPER = f"{_GITHUB}/mervedede/JLOE_paper/e05d4c97b3d28ec7b89a0f4b8053cc07d46744a0"
 
 
@@ -19,10 +24,15 @@ class Resource:
     makers: str
     terms: str
     saved_as: str = ""
+    release: str = ""  # its folder among the downloads and in a mirror, where another release has that file name
 
     @property
     def file(self) -> str:
         return self.saved_as or self.url.rpartition("/")[2]
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.release, self.file)
 
 
 REFERENCES = {
@@ -107,7 +117,8 @@ class PublicDataset:
 
 
 _DEPMAP = ("DepMap, Broad Institute", "CC BY 4.0")
-_DEDE_AND_HART = ("Dede and Hart, from DepMap 20Q2", "See the authors' repository, mervedede/JLOE_paper")
+_SANGER = ("Wellcome Sanger Institute", "Research use")
+_DEDE_AND_HART = ("Dede and Hart, from DepMap 20Q2", "None stated")
 _MODELS = Resource(
     "DepMap 24Q2 models",
     f"{_FIGSHARE}/46489732",
@@ -117,6 +128,23 @@ _MODELS = Resource(
 )
 
 DATASETS = {
+    "pancancer": PublicDataset(
+        "Hits in 786 cancer cell lines, with their tissues (under 1 MB). The panel to start with.",
+        Resource(
+            "Broad and Sanger panel",
+            f"{_PACINI}/CRISPRcleanR_binary.tsv.gz",
+            "sha256:6aca873b3efb5216e69bc97eb23dbdb95bc8128e950420e35b0d0d348122c4b1",
+            "Pacini and others 2021, Wellcome Sanger Institute and Broad Institute, through graphrag-bioteque",
+            "Research use",
+        ),
+        ReadOptions(kind="binary"),
+        Resource(
+            "Sanger's list of models",
+            f"{_PACINI}/cl_models.csv.gz",
+            "sha256:8698f4ee43e2ba08f5b163fabaa436cae56f80ade281a9ccca9d3b770dec5e62",
+            *_SANGER,
+        ),
+    ),
     "avana": PublicDataset(
         "The paper's Bayes factors for 659 screens, with their expression.",
         Resource(
@@ -150,6 +178,34 @@ DATASETS = {
             "md5:f00c434db50d811544ac4d047003979f",
             *_DEPMAP,
             "OmicsExpressionProteinCodingGenesTPMLogp1.csv",
+        ),
+    ),
+    "depmap-24q4": PublicDataset(
+        "The release after 24Q2: gene effects with their expression (935 MB).",
+        Resource(
+            "DepMap 24Q4",
+            f"{_FIGSHARE}/51064667",
+            "md5:6edf7ade09b9b34199210b559d4745d3",
+            *_DEPMAP,
+            "CRISPRGeneEffect.csv",
+            "24Q4",
+        ),
+        ReadOptions(kind="gene-effect"),
+        Resource(
+            "DepMap 24Q4 models",
+            f"{_FIGSHARE}/51065297",
+            "md5:675210d17675f3517b0ce39a3c274f16",
+            *_DEPMAP,
+            "Model.csv",
+            "24Q4",
+        ),
+        Resource(
+            "DepMap 24Q4 expression",
+            f"{_FIGSHARE}/51065489",
+            "md5:71794802b750ce77c422dad0720a40af",
+            *_DEPMAP,
+            "OmicsExpressionProteinCodingGenesTPMLogp1.csv",
+            "24Q4",
         ),
     ),
     "score": PublicDataset(

@@ -25,12 +25,12 @@ def is_intact(path: Path, resource: Resource) -> bool:
 
 def mirrored(resource: Resource) -> Path | None:
     folder = os.environ.get("JLOE_MIRROR")
-    path = Path(folder).expanduser() / resource.file if folder else None
+    path = Path(folder).expanduser() / resource.path if folder else None
     return path if path and path.is_file() else None
 
 
 def downloaded_path(home: Home, resource: Resource) -> Path:
-    return home.data / "downloads" / resource.file
+    return home.data / "downloads" / resource.path
 
 
 def fetch(home: Home, resource: Resource, progress: Progress = quietly) -> Path:
@@ -92,5 +92,5 @@ def _download(resource: Resource, path: Path, progress: Progress) -> None:
             cause = "the connection was cut" if meter.received else "the server could not be reached"
         raise StoreError(
             f"Could not download {resource.title}: {cause}. Try again, or get {resource.url} another way and "
-            f"put it, named {resource.file}, in the folder that JLOE_MIRROR names."
+            f"put it, as {resource.path}, in the folder that JLOE_MIRROR names."
         ) from error

@@ -1,114 +1,185 @@
-"""The library of named datasets. A dataset exists exactly when its manifest does, so every change is atomic."""
+"""The library of named datasets. Each change replaces one manifest, under a lock, so it is whole or not at all."""
 
-import hashlib
+import os
 import shutil
-from collections.abc import Iterator
+import time
+import uuid
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from jloe_engine.errors import InputError, StoreError
 from jloe_engine.screens import Screens
-from jloe_engine.store import dataset_format
-from jloe_engine.store.dataset_format import MANIFEST, Diagnostics
+from jloe_engine.store.dataset_format import file_checksum, read_dataset, unchanged_parts, write_dataset
+from jloe_engine.store.entries import DELETED, Entry, damage_message, list_entries, told_apart
 from jloe_engine.store.home import Home, private, writing
+from jloe_engine.store.manifests import DAMAGE, MANIFEST, Manifest, write_manifest
 
 MAX_NAME = 100
-_DAMAGE = (OSError, ValueError, KeyError, TypeError, EOFError)
+_UNCHANGED = "The library is unchanged"
 
 
 @dataclass(frozen=True)
 class Library:
+    """A `version` argument says which version the user saw. If the dataset has changed since, nothing is done."""
+
     home: Home
     folder: Path
+    announce: Callable[[str, str], None] = lambda name, version: None  # hears of a save just before it is made
 
-    def _folder_of(self, name: str) -> Path:
-        # A name is the user's text, so it is never a path.
-        return self.folder / hashlib.sha256(name.casefold().encode(errors="replace")).hexdigest()[:24]
+    def entries(self, *, afresh: bool = False) -> dict[str, Entry]:
+        """Every dataset, damaged ones included, by its name in lower case."""
+        return told_apart(list_entries(self.folder, MANIFEST, afresh=afresh))
 
-    def version(self, name: str) -> tuple[int, int] | None:
-        """Changes whenever the dataset does; None if there is no such dataset."""
-        try:
-            status = (self._folder_of(name) / MANIFEST).stat()
-        except OSError:
-            return None
-        return status.st_ino, status.st_mtime_ns
+    def manifests(self) -> list[Manifest]:
+        return [entry.manifest | {"name": entry.name} for entry in self.entries().values() if entry.manifest]
+
+    def deleted(self) -> list[Entry]:
+        """Those that can still be restored, the latest first."""
+        kept = [entry for entry in list_entries(self.folder, DELETED) if not entry.is_expired]
+        return sorted(kept, key=lambda entry: -entry.touched)
 
     def __contains__(self, name: str) -> bool:
-        return self.version(name) is not None
+        return name.casefold() in self.entries()
 
-    def manifests(self) -> list[dict[str, Any]]:
-        """What the library holds, by name. One unreadable dataset doesn't hide the others."""
-        found = []
-        for manifest in self.folder.glob(f"*/{MANIFEST}"):
-            with suppress(*_DAMAGE):
-                found.append(dataset_format.read_manifest(manifest.parent))
-        return sorted(found, key=lambda manifest: manifest["name"].casefold())
+    def entry(self, name: str, version: str | None = None, *, afresh: bool = False) -> Entry:
+        entry = self.entries(afresh=afresh).get(name.casefold())
+        if version is not None and (entry is None or entry.version != version):
+            how = "deleted or renamed" if entry is None else "changed"
+            raise StoreError(f"'{name}' was {how} meanwhile, perhaps by someone else, so your change was not made.")
+        if entry is None:
+            raise StoreError(f"The library has no dataset called '{name}'. It may have been deleted: choose another.")
+        return entry
+
+    def read(self, entry: Entry) -> Screens:
+        if entry.fault:
+            raise StoreError(entry.fault)
+        try:
+            return read_dataset(entry.folder, entry.manifest | {"name": entry.name})
+        except DAMAGE as error:
+            self.entry(entry.name, entry.version, afresh=True)  # its files may have gone with a later change
+            raise StoreError(damage_message(entry.name)) from error
 
     def open(self, name: str) -> Screens:
-        with self._reading(name) as folder:
-            before = self.version(name)
-            try:
-                return dataset_format.read_dataset(folder)
-            except FileNotFoundError:
-                if self.version(name) == before:
-                    raise
-        return self.open(name)  # it was replaced while being read
+        return self.read(self.entry(name))
 
-    def diagnostics(self, name: str, screen: str) -> dict[str, pd.DataFrame]:
-        with self._reading(name) as folder:
-            return dataset_format.read_diagnostics(folder, screen)
-
-    @contextmanager
-    def _reading(self, name: str) -> Iterator[Path]:
-        if name not in self:
-            raise StoreError(f"The library has no dataset called '{name}'. It may have been deleted: choose another.")
-        try:
-            yield self._folder_of(name)
-        except StoreError:
-            raise
-        except _DAMAGE as error:
-            raise StoreError(f"The files of '{name}' are damaged. Delete it and import it again.") from error
+    def diagnostics(self, name: str, screen: str) -> dict[str, Any]:
+        return dict(self.open(name).diagnostics.get(screen, {}))
 
     def free_name(self, name: str) -> str:
-        base = name.strip()[: MAX_NAME - 8] or "screens"
+        base, taken = name.strip()[: MAX_NAME - 8].strip() or "screens", self.entries()
         candidates = (base if number == 1 else f"{base} ({number})" for number in range(1, 10**5))
-        return next(candidate for candidate in candidates if candidate not in self)
+        return next(candidate for candidate in candidates if candidate.casefold() not in taken)
 
-    def save(self, screens: Screens, diagnostics: Diagnostics | None = None, *, replace: bool = False) -> None:
-        name = screens.name
-        self.require_free(name, replace)
-        with writing("The library is unchanged"), self.home.scratch() as scratch:
-            dataset_format.write_dataset(scratch, screens, diagnostics or {})
-            with self._locked():
-                self.require_free(name, replace)
-                target = self._folder_of(name)
-                if name not in self:
-                    shutil.rmtree(target, ignore_errors=True)
-                    shutil.move(scratch, target)
-                    return
-                files = [file.name for file in scratch.iterdir()]
-                for file in sorted(files, key=lambda file: file == MANIFEST):
-                    (scratch / file).replace(target / file)
-                for stale in (file for file in target.iterdir() if file.name not in files):
-                    with suppress(OSError):  # Windows keeps a file that is still mapped
-                        stale.unlink()
-
-    def require_free(self, name: str, replace: bool = False) -> None:
+    def require_free(self, name: str, owner: Entry | None = None, *, afresh: bool = False) -> None:
         if not 0 < len(name) <= MAX_NAME or name != name.strip() or not name.isprintable():
             raise InputError(f"Give the dataset a name of 1 to {MAX_NAME} ordinary characters.")
-        if name in self and not replace:
-            raise StoreError(f"The library already has a dataset called '{name}'. Choose another name.")
+        holder = self.entries(afresh=afresh).get(name.casefold())
+        if holder and not (owner and owner.folder == holder.folder):
+            raise StoreError(f"The library already has a dataset called '{holder.name}'. Choose another name.")
 
-    def delete(self, name: str) -> None:
-        with writing("The dataset was not deleted"), self._locked():
-            (self._folder_of(name) / MANIFEST).unlink(missing_ok=True)
-            shutil.rmtree(self._folder_of(name), ignore_errors=True)
+    def add(self, screens: Screens) -> str:
+        """Returns the new dataset's version."""
+        self.require_free(screens.name)
+        with writing(_UNCHANGED), self.home.scratch() as scratch:
+            manifest = _dated(write_dataset(scratch, screens, {}), "Added", None)
+            write_manifest(scratch / MANIFEST, manifest)
+            self.announce(screens.name, manifest["version"])
+            with self._changing():
+                self.require_free(screens.name, afresh=True)
+                # Never a folder that was used before: Windows keeps the files that are still mapped.
+                shutil.move(scratch, self.folder / uuid.uuid4().hex)
+        return str(manifest["version"])
 
-    def _locked(self) -> Any:
+    def change(self, entry: Entry, before: Screens, after: Screens, what: str) -> str:
+        """Replace `before`, as read from `entry`, by `after`, which may have another name. Returns the new version."""
+        self.require_free(after.name, entry)
+        shared = unchanged_parts(entry.manifest, before, after)
+        with writing(_UNCHANGED), self.home.scratch() as scratch:
+            manifest = write_dataset(scratch, after, shared)
+            self.announce(after.name, manifest["version"])
+            with self._changing():
+                current = self.entry(entry.name, entry.version, afresh=True)
+                self.require_free(after.name, current, afresh=True)
+                known = current.manifest["checksums"]
+                for file in shared.values():
+                    manifest["checksums"][file] = known[file] if known else file_checksum(current.folder / file)
+                for part in scratch.iterdir():
+                    shutil.move(part, current.folder / part.name)
+                _commit(current, manifest, what)
+        return str(manifest["version"])
+
+    def undo(self, name: str, version: str | None = None) -> str:
+        """Go back to before the last change; that can be undone in its turn. Returns the dataset's name."""
+        with self._changing():
+            entry = self.entry(name, version, afresh=True)
+            if not (previous := entry.manifest.get("previous")):
+                raise StoreError(f"'{name}' has no change to undo.")
+            self.require_free(previous["name"], entry, afresh=True)
+            what = entry.manifest["change"]
+            _commit(entry, previous, what.removeprefix("Undone: ") if "Undone: " in what else f"Undone: {what}")
+        return str(previous["name"])
+
+    def delete(self, name: str, version: str | None = None) -> str:
+        """Returns the key that restores it."""
+        with self._changing():
+            entry = self.entry(name, version, afresh=True)
+            entry.path.touch()
+            entry.path.replace(entry.folder / DELETED)
+        return entry.folder.name
+
+    def restore(self, key: str) -> str:
+        """Returns the dataset's name, which is a new one if its own has been taken."""
+        with self._changing():
+            entry = self._deleted(key)
+            if (name := self.free_name(entry.name) if entry.name in self else entry.name) != entry.name:
+                if entry.fault:
+                    raise StoreError(f"Another dataset is called '{entry.name}' now. Rename that one first.")
+                write_manifest(entry.path, entry.manifest | {"name": name, "version": uuid.uuid4().hex})
+            entry.path.replace(entry.folder / MANIFEST)
+        return name
+
+    def erase(self, key: str) -> None:
+        """Free the space of a deleted dataset, for good."""
+        with self._changing():
+            os.utime(self._deleted(key).path, (0, 0))
+
+    def _deleted(self, key: str) -> Entry:
+        if entry := next((entry for entry in self.deleted() if entry.folder.name == key), None):
+            return entry
+        raise StoreError("That dataset is no longer among the deleted ones. It was restored, or erased for good.")
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
         from filelock import FileLock  # not needed to start
 
-        return FileLock(private(self.folder).with_suffix(".lock"))
+        with writing(_UNCHANGED), FileLock(private(self.folder).with_suffix(".lock")):
+            yield
+            for entry in list_entries(self.folder, DELETED):
+                if entry.is_expired:
+                    _remove(entry)
+
+
+def _dated(manifest: Manifest, what: str, previous: Manifest | None) -> Manifest:
+    return manifest | {"change": what, "changed_at": time.time(), "previous": previous}
+
+
+def _commit(entry: Entry, manifest: Manifest, what: str) -> None:
+    write_manifest(entry.path, _dated(manifest, what, entry.manifest | {"previous": None}))
+    _remove_all_but(entry.folder, {MANIFEST, *manifest["files"].values(), *entry.manifest["files"].values()})
+
+
+def _remove_all_but(folder: Path, kept: set[str]) -> None:
+    """Windows refuses to remove a file that is still mapped. A later change tries again."""
+    for file in folder.glob("*"):
+        if file.name not in kept:
+            with suppress(OSError):
+                file.unlink()
+
+
+def _remove(entry: Entry) -> None:
+    _remove_all_but(entry.folder, {DELETED})
+    if list(entry.folder.glob("*")) == [entry.path]:
+        shutil.rmtree(entry.folder, ignore_errors=True)

@@ -1,6 +1,7 @@
 """One user's or one lab's datasets: the built-in ones, the library, and files read through the cache."""
 
-from collections.abc import Hashable, Sequence
+import gc
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +19,6 @@ from jloe_engine.simulate.panels import BUILT_IN
 from jloe_engine.store import downloads
 from jloe_engine.store.cache import Cache
 from jloe_engine.store.catalogue import DATASETS, REFERENCES
-from jloe_engine.store.dataset_format import Diagnostics
 from jloe_engine.store.home import Home, private
 from jloe_engine.store.library import Library
 from jloe_engine.store.references import References
@@ -32,7 +32,8 @@ class Workspace:
         self.home = home or Home.default()
         self.library = Library(self.home, self.home.data / "library")
         self.cache = Cache(self.home.cache)
-        self._open: LRUCache[Hashable, Screens] = LRUCache(OPEN_DATASETS)
+        # By name and version. A built-in dataset has no version.
+        self._open: LRUCache[tuple[str, str], Screens] = LRUCache(OPEN_DATASETS)
         self._lock = Lock()
 
     def __reduce__(self) -> tuple[type, tuple[Home]]:
@@ -51,53 +52,82 @@ class Workspace:
     def __contains__(self, name: str) -> bool:
         return name in BUILT_IN or name in self.library
 
-    def open(self, name: str) -> Screens:
+    def open(self, name: str, version: str | None = None) -> Screens:
         """A dataset as stored, left-out screens included. The same object comes back until it changes."""
-        key = (name, self.library.version(name))
+        self.release()
+        if name in BUILT_IN:
+            return self._remembered((name, ""), lambda: self._built_in(name))
+        entry = self.library.entry(name, version)
+        return self._remembered((entry.name, entry.version), lambda: self.library.read(entry))
+
+    def _remembered(self, key: tuple[str, str], read: Callable[[], Screens]) -> Screens:
         with self._lock:
             screens = self._open.get(key)
         if screens is None:
-            screens = self._built_in(name) if name in BUILT_IN else self.library.open(name)
+            screens = read()
             with self._lock:
                 screens = self._open.setdefault(key, screens)
         return screens
 
+    def release(self) -> None:
+        """Unmap the datasets that have been replaced or deleted, here or by another process."""
+        current = {(entry.name, entry.version) for entry in self.library.entries().values()}
+        with self._lock:
+            stale = [key for key in self._open if key[1] and key not in current]
+            for key in stale:
+                del self._open[key]
+        if stale:
+            gc.collect()  # what a dataset remembers refers back to it
+
     def _built_in(self, name: str) -> Screens:
         """Kept in the cache folder in the library's format, which opens far faster than a pickle."""
-        shelf = Library(self.home, self.home.cache / f"simulated-{VERSION.replace('.', '-')}")
+        cache = self.home.cache
+        shelf = Library(Home(cache, cache), cache / f"simulated-{VERSION.replace('.', '-')}")
         with suppress(StoreError):
             return shelf.open(name)
         screens = BUILT_IN[name]()
         with suppress(StoreError, OSError):
-            private(self.home.cache)
-            shelf.delete(name)
-            shelf.save(screens)
+            private(cache)
+            for entry in shelf.entries().values():
+                if entry.fault or entry.name == name:
+                    shelf.erase(shelf.delete(entry.name))
+            shelf.add(screens)
         return screens
 
-    def save(self, screens: Screens, diagnostics: Diagnostics | None = None, *, replace: bool = False) -> None:
-        self.require_free(screens.name, replace)
-        self.library.save(screens, diagnostics, replace=replace)
+    def save(self, screens: Screens, *, replace: bool = False) -> None:
+        if replace and screens.name in self.library:
+            self.change(screens.name, None, lambda before: screens, "Replaced")
+        else:
+            self.require_free(screens.name)
+            self.library.add(screens)
 
-    def require_free(self, name: str, replace: bool = False) -> None:
-        if name.casefold() in map(str.casefold, BUILT_IN):
-            raise StoreError(f"'{name}' is the name of a built-in dataset. Choose another name.")
-        self.library.require_free(name, replace)
+    def change(self, name: str, version: str | None, edit: Callable[[Screens], Screens], what: str) -> str:
+        """Edit or rename the dataset's `version`, or refuse if it has changed since. Returns the new version."""
+        entry = self.library.entry(name, version)
+        before = self.open(name, entry.version)
+        after = edit(before)
+        _refuse_built_in(after.name)
+        return self.library.change(entry, before, after, what)
 
-    def update(self, screens: Screens) -> None:
-        """Replace a dataset by an edited one, keeping the record of how its screens were scored."""
-        scored = screens.names.tolist() if screens.origin.scoring else []
-        self.save(screens, {name: self.library.diagnostics(screens.name, name) for name in scored}, replace=True)
+    def require_free(self, name: str) -> None:
+        _refuse_built_in(name)
+        self.library.require_free(name)
 
     def find(self, content_hash: str) -> str | None:
         """The library's dataset with exactly these scores and groups, if there is one."""
         return next((m["name"] for m in self.library.manifests() if m["content_hash"] == content_hash), None)
+
+    def holding(self, key: str) -> str | None:
+        """What the library calls the public dataset `key`, if it has been downloaded. Its name proves nothing."""
+        credited = f"{DATASETS[key].name}: "
+        return next((m["name"] for m in self.library.manifests() if m["credit"].startswith(credited)), None)
 
     def keep(self, screens: Screens) -> str:
         """Put screens in the library unless they are there already. Returns their name in it."""
         for manifest in self.library.manifests():
             if manifest["content_hash"] == screens.content_hash:
                 with suppress(StoreError):
-                    if screens.origin.checksums.items() <= self.open(manifest["name"]).origin.checksums.items():
+                    if _lacks_nothing(self.open(manifest["name"]), screens):
                         return str(manifest["name"])
         name = self.library.free_name(screens.name)
         self.save(replace(screens, name=name))
@@ -134,6 +164,9 @@ class Workspace:
         return names
 
     def _fetch_dataset(self, key: str, progress: Progress) -> str:
+        if name := self.holding(key):
+            with suppress(StoreError):
+                return self.open(name).name
         public = DATASETS[key]
         scores = downloads.fetch(self.home, public.scores, stage(progress, 0, 3))
         samples = downloads.fetch(self.home, public.samples) if public.samples else None
@@ -143,3 +176,19 @@ class Workspace:
         screens = read_files([scores], options, samples, expression, progress=stage(progress, 2, 3)).screens
         origin = replace(screens.origin, credit=f"{public.name}: {public.scores.makers}. Terms: {public.scores.terms}.")
         return self.keep(replace(screens, name=public.name, origin=origin))
+
+
+def _refuse_built_in(name: str) -> None:
+    if name.casefold() in map(str.casefold, BUILT_IN):
+        raise StoreError(f"'{name}' is the name of a built-in dataset. Choose another name.")
+
+
+def _lacks_nothing(held: Screens, screens: Screens) -> bool:
+    """Whether a dataset with the same scores also has all else that `screens` have."""
+    return (
+        screens.origin.checksums.items() <= held.origin.checksums.items()
+        and screens.annotations.items() <= held.annotations.items()
+        and screens.origin.credit in ("", held.origin.credit)
+        and (screens.expression is None or held.expression is not None)
+        and (screens.guides is None or held.guides is not None)
+    )

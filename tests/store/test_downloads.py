@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from jloe_engine import JloeError
+from jloe_engine import JloeError, Screens
 from jloe_engine.store import downloads
 from jloe_engine.store.catalogue import DATASETS, REFERENCES, Resource
 from tests.examples import simulated_scores
@@ -65,7 +65,7 @@ def test_a_redirect_is_followed_with_progress(home, resource, kind):
 def test_a_failed_download_leaves_nothing(home, resource, path, cause):
     with pytest.raises(JloeError, match=cause):
         downloads.fetch(home, resource(path))
-    assert [file for file in home.data.rglob("*") if file.is_file()] == []
+    assert [file for file in home.data.rglob("*") if file.is_file() and home.cache not in file.parents] == []
 
 
 def test_no_network_names_the_mirror_and_the_mirror_is_looked_in_first(home, resource, write, monkeypatch):
@@ -87,3 +87,14 @@ def test_a_public_dataset_enters_the_library_with_its_credit(workspace, resource
 def test_the_catalogues_checksums_are_those_of_the_published_files(shared):
     for known in [*REFERENCES.values(), DATASETS["uveal"].scores, DATASETS["depmap"].samples]:
         assert downloads.is_intact(shared / "mirror" / known.file, known)
+
+
+def test_the_broad_and_sanger_panel_is_known_by_its_origin_and_not_its_name(workspace, mirror):
+    workspace.save(replace(Screens.from_frame(simulated_scores()), name=DATASETS["pancancer"].name))
+    assert workspace.holding("pancancer") is None
+    (name,) = workspace.fetch(["pancancer"])
+    panel = workspace.open(name)
+    assert (panel.values.shape, panel.kind.name) == ((16827, 786), "binary")
+    assert sum(len(columns) >= 16 for columns in panel.groups.values()) == 18
+    workspace.change(name, None, lambda screens: replace(screens, name="ours"), "Renamed")
+    assert [workspace.holding("pancancer")] == workspace.fetch(["pancancer"]) == ["ours"]
