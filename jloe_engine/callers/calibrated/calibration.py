@@ -1,0 +1,99 @@
+"""Every screen of a dataset fitted once, and kept so that a change of FDR refits nothing."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from threading import Lock
+
+import numpy as np
+
+from jloe_engine.arrays import Bools, Floats, Ints
+from jloe_engine.callers.calibrated.evidence import Scale
+from jloe_engine.callers.calibrated.model import Model, ScreenFit
+from jloe_engine.callers.calibrated.panel import REMEMBERED, Panel
+from jloe_engine.errors import AnalysisError, counted
+from jloe_engine.genesets import Markers
+from jloe_engine.method.hits import Hits
+from jloe_engine.progress import Progress, quietly
+from jloe_engine.screens import Screens, match_genes
+
+FITS_REMEMBERED = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """What is kept of a screen's fit, beside its probabilities."""
+
+    scale: Scale
+    weighs_guides: bool
+    panel_screens: int  # that lent it evidence
+    rows: Ints  # the genes that are called at some FDR
+    hit_from: Floats  # for each of those
+    called_from: Floats
+
+    @classmethod
+    def of(cls, fit: ScreenFit) -> "Summary":
+        called_from = fit.called_from
+        rows = np.flatnonzero(np.isfinite(called_from))
+        lenders = 0 if fit.support is None else len(fit.support.screens)
+        return cls(fit.scale, fit.weighs_guides, lenders, rows, fit.hit_from[rows], called_from[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Fits:
+    """Arrays are genes by screens, and NaN throughout a screen that failed."""
+
+    probability: Floats
+    q_value: Floats
+    summaries: dict[int, Summary] = field(default_factory=dict)  # by column
+    failures: dict[str, str] = field(default_factory=dict)  # by screen, a sentence
+
+    def passing(self, max_fdr: float) -> tuple[Bools, Bools]:
+        """The hits, and all calls."""
+        is_hit, is_called = np.zeros((2, *self.probability.shape), dtype=bool)
+        for column, summary in self.summaries.items():
+            is_hit[summary.rows, column] = summary.hit_from <= max_fdr
+            is_called[summary.rows, column] = summary.called_from <= max_fdr
+        return is_hit, is_called
+
+
+class Calibration:
+    def __init__(self, screens: Screens, markers: Markers, panel: Panel | None) -> None:
+        self.screens, self.markers, self.panel = screens, markers, panel
+        self.panel_rows = np.full(len(screens.genes), -1) if panel is None else match_genes(screens, panel.screens)
+        # One screen in full, for its figures and reasons.
+        self.fit = lru_cache(FITS_REMEMBERED)(Model(screens, markers, panel, self.panel_rows).fit)
+        self._fits: Fits | None = None
+        self._fitting = Lock()
+
+    @property
+    def is_fitted(self) -> bool:
+        return self._fits is not None
+
+    def fits(self, progress: Progress = quietly) -> Fits:
+        with self._fitting:
+            if self._fits is None:
+                self._fits = self._fit_all(progress)
+        if not self._fits.summaries:
+            first, *others = self._fits.failures.values()
+            raise AnalysisError(f"{first} The other {counted(len(others), 'screen')} failed too." if others else first)
+        return self._fits
+
+    def _fit_all(self, progress: Progress) -> Fits:
+        names = self.screens.names.tolist()
+        fits = Fits(*(np.full(self.screens.values.shape, np.nan, order="F") for _ in range(2)))
+        for column, name in enumerate(names):
+            progress(column / len(names), f"Calibrating {name}")
+            try:
+                fit = self.fit(column)
+            except AnalysisError as error:
+                fits.failures[name] = str(error)
+            else:
+                fits.probability[:, column], fits.q_value[:, column] = fit.probability, fit.q_value
+                fits.summaries[column] = Summary.of(fit)
+        return fits
+
+
+def calibrate(screens: Screens, markers: Markers, panel: Hits | None = None) -> Calibration:
+    """Fits nothing until asked, and then only once for the same screens, references and panel."""
+    latest = screens.remembered(Calibration, lambda: lru_cache(REMEMBERED)(partial(Calibration, screens)))
+    return latest(markers, panel and Panel.of(panel))
