@@ -77,7 +77,7 @@ def cross_scores(judges: Sequence[tuple[str, str, Mapping[str, Floats]]]) -> Fig
             ticks, domain=domain, anchor=f"y{number}", tickangle=0, tickfont={"size": 10}
         ) | axis(f"In {short(name, 28)}")
         axes[f"yaxis{number}"] = axis(f"Mean {unit}", anchor=f"x{number}")
-    return figure(traces, {}, {}, 320, margin={"t": 12}, **axes)
+    return figure(traces, {}, {}, 320, note=marks.VIOLINS, margin={"t": 12}, **axes)
 
 
 def pair_scatter(pair: Pair) -> Figure:

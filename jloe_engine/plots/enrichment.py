@@ -42,7 +42,7 @@ def top_sets(table: pd.DataFrame) -> Figure:
         )
         for suffix, name, colour in series
     ]
-    x, line = axis("−log10 q", rangemode="tozero"), rule("x", -np.log10(SIGNIFICANT))
+    x, line = axis("−log10 q", rangemode="tozero"), rule("x", -np.log10(SIGNIFICANT), name=f"q = {SIGNIFICANT:g}")
     layout = {"margin": {"l": room_for(names)}, "shapes": [line], "legend": {"x": 1, "xanchor": "right"}}
     y = labelled(names, down=True, ticktext=[wrapped(name, LONGEST_LABEL) for name in names])
     return figure(traces, x, y, 440, **layout)

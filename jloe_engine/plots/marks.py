@@ -10,6 +10,9 @@ from jloe_engine.arrays import Floats
 from jloe_engine.plots.theme import GREY, INK, PALE, VERDICT_COLOURS, WHITE, Trace, text
 
 VIOLIN_POINTS = 60
+# Notes for figures with these marks.
+BOXES = "Boxes span the quartiles around the median."
+VIOLINS = "Outlines are distributions, with a dot at the median and a bar between the quartiles."
 NO_HOVER = {"hoverinfo": "skip"}
 
 

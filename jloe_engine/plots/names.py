@@ -11,7 +11,9 @@ from jloe_engine.plots.layout import metrics
 from jloe_engine.plots.layout.scales import axes_of, axis_key, on_axis, scale_of
 from jloe_engine.plots.theme import GREY, Figure, label, short
 
-POINT_NAME = "point"  # the `name` of such an annotation, by which an export finds it and places it again
+# The `name` of such an annotation, by which an export finds it and places it again.
+POINT_NAME, RING_NAME = "point", "ring"
+LARGEST_RING, _RING_GAP = 135, 6
 SCREEN_PIXELS, SCREEN_TEXT, LONGEST_NAME = 400, 10, 24
 _GAPS = (4, 11, 20, 32, 46, 62)
 _TURNS = np.exp(2j * np.pi * np.arange(16) / 16)
@@ -109,3 +111,36 @@ def _covered(crowd: Floats, boxes: Floats) -> Floats:
     grown = boxes + np.array([-3, -3, 2, 2])
     left, bottom, right, top = grown.astype(int).clip(0, np.tile(crowd.shape, 2) - 1).T
     return np.asarray(crowd[right, top] - crowd[left, top] - crowd[right, bottom] + crowd[left, bottom])
+
+
+def around(
+    labels: Sequence[dict[str, Any]], width: float, size: float, stretch: float = 1
+) -> tuple[list[dict[str, Any]], float, float]:
+    """Labels of points on the unit circle, set down its two sides. Returns them with its radius and the height."""
+    radius = min(0.23 * width, LARGEST_RING) * min(stretch, 1)
+    room = width / 2 - radius - 2 * _RING_GAP
+    results, height = [], 2 * (radius + _RING_GAP) * max(stretch, 1)
+    for sign, anchor in ((1, "left"), (-1, "right")):
+        side = sorted((one for one in labels if (one["x"] > 0) == (sign > 0)), key=lambda one: one["y"])
+        words = [metrics.wrap(one["text"], room, size) for one in side]
+        heights = np.array([metrics.height(text, size) + 1 for text in words])
+        levels = _spread(np.array([one["y"] for one in side]) * (radius + _RING_GAP), heights)
+        for one, text, tall, level in zip(side, words, heights, levels, strict=True):
+            # On an ellipse that clears the circle, and holds the highest label.
+            nearest, reach = max(abs(level) - tall / 2, 0), max(radius + _RING_GAP, abs(levels).max())
+            across = max((radius + _RING_GAP) * max(1 - (nearest / reach) ** 2, 0) ** 0.5, _RING_GAP)
+            offset = complex(sign * across, level) - radius * complex(one["x"], one["y"])
+            results.append(moved(one, offset, size) | {"text": text, "xanchor": anchor, "align": anchor, "standoff": 0})
+            height = max(height, 2 * abs(level) + tall + 2)
+    return results, radius, float(height)
+
+
+def _spread(wanted: Floats, heights: Floats) -> Floats:
+    """Rising levels, as near those wanted as their heights allow: neighbours that meet move as one."""
+    stacked = np.cumsum(heights) - heights / 2
+    runs: list[list[float]] = []
+    for shift in (wanted - stacked).tolist():
+        runs.append([shift])
+        while len(runs) > 1 and np.mean(runs[-2]) > np.mean(runs[-1]):
+            runs[-2:] = [runs[-2] + runs[-1]]
+    return np.asarray(stacked + [np.mean(run) for run in runs for _ in run])

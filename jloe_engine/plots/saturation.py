@@ -25,7 +25,8 @@ def hits_by_bin(table: pd.DataFrame) -> Figure:
         for column, (name, colour) in _PANELS.items()
         if table[column].notna().any()
     ]
-    return figure(traces, _bins(len(table)), axis("Genes", rangemode="nonnegative"), showlegend=True)
+    note = "Bars are means over draws of screens, and whiskers are SD."
+    return figure(traces, _bins(len(table)), axis("Genes", rangemode="nonnegative"), note=note, showlegend=True)
 
 
 def fdr_by_bin(table: pd.DataFrame) -> Figure:
@@ -65,7 +66,7 @@ def missed_scores(stages: Mapping[str, DrawnCalls], unit: str, threshold: float)
         places = [number + shift * paired for number in bins]
         traces += marks.violins(places, list(bins.values()), colour, name, 0.4 if paired else 0.8)
     x, y = _bins(size, "called", size - 1), axis(f"Mean {unit} where not called")
-    return figure(traces, x, y, shapes=[rule("y", threshold, GREY)])
+    return figure(traces, x, y, note=marks.VIOLINS, shapes=[rule("y", threshold, GREY, "Threshold for a hit")])
 
 
 def frequency_change(table: pd.DataFrame) -> Figure:

@@ -13,7 +13,7 @@ Trace = dict[str, Any]
 
 # Okabe and Ito's palette, which the common kinds of colour blindness can tell apart.
 BLUE, ORANGE, VERMILION, GREEN, PURPLE, SKY = "#0b5a9c", "#e69f00", "#d55e00", "#009e73", "#cc79a7", "#56b4e9"
-INK, GREY, PALE, WHITE = "#1f2933", "#8a94a0", "#d9dee3", "#ffffff"
+INK, SLATE, GREY, PALE, WHITE = "#1f2933", "#56616d", "#8a94a0", "#d9dee3", "#ffffff"
 VERDICT_COLOURS = {"unmeasured": WHITE, "not called": PALE, "rescued": ORANGE, "hit": BLUE}
 
 SCREEN_TEXT, LONGEST_LABEL, STAMP_PIXELS = 11, 44, 12
@@ -94,11 +94,10 @@ def labelled(labels: Sequence[str], *, down: bool = False, **more: Any) -> dict[
     return {**ticks, "range": span[::-1] if down else span, "ticks": "", "ticklabelstandoff": 3, **more}
 
 
-def figure(
-    traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], height: int = 300, note: str = "", **layout: Any
-) -> Figure:
-    """A figure for the screen. An export has no caption, so `note` explains there the marks that the key doesn't."""
+def figure(traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], height: int = 300, **layout: Any) -> Figure:
+    """A figure for the screen. An export has no caption, so `note=` explains there the marks that the key doesn't."""
     margin = {"l": 60, "r": 14, "t": 30, "b": 44} | layout.pop("margin", {})
+    note = layout.pop("note", "")
     frame = {"template": TEMPLATE, "xaxis": x, "yaxis": y, "height": height, "margin": margin, "meta": {"note": note}}
     return {"data": list(traces), "layout": frame | layout}
 

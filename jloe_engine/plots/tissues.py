@@ -8,6 +8,7 @@ import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats
 from jloe_engine.plots import marks
+from jloe_engine.plots.names import RING_NAME, around
 from jloe_engine.plots.theme import (
     BLUE,
     GREY,
@@ -29,10 +30,10 @@ from jloe_engine.plots.theme import (
     text,
     texts,
     tissue_title,
-    wrapped,
 )
 
-ROW_PIXELS = 15
+ROW_PIXELS, DAISY_PIXELS, MOST_NUMBERED_PETALS = 15, 470, 10
+_PETAL = "#e3f1fb"
 
 
 def _by_tissue(trace: dict[str, Any], names: Sequence[str], x: dict[str, Any], **layout: Any) -> Figure:
@@ -47,16 +48,20 @@ def _by_tissue(trace: dict[str, Any], names: Sequence[str], x: dict[str, Any], *
 def screens_by_tissue(sizes: pd.Series, minimum: int) -> Figure:
     colours = np.where(sizes.to_numpy() >= minimum, BLUE, PALE)
     trace = marks.bars(sizes, np.arange(len(sizes)), colours, hover="%{y}: %{x} screens", orientation="h")
-    return _by_tissue(trace, sizes.index.tolist(), axis("Screens"), shapes=[rule("x", minimum)])
+    return _by_tissue(
+        trace, sizes.index.tolist(), axis("Screens"), shapes=[rule("x", minimum, name=f"Enough to compare ({minimum})")]
+    )
 
 
 def miss_rates(fits: pd.DataFrame) -> Figure:
     best, low, high = (100 * fits[f"miss_rate{end}"].to_numpy(dtype=float) for end in ("", "_low", "_high"))
     whiskers = marks.spread(high - best) | {"arrayminus": best - low}
     trace = marks.points(best, np.arange(len(fits)), BLUE, hover="%{y}: %{x:.0f}%", size=8, error_x=whiskers)
-    mean = [rule("x", float(np.nanmean(best)))] if np.isfinite(best).any() else []
+    mean = [rule("x", float(np.nanmean(best)), name="Mean of the tissues")] if np.isfinite(best).any() else []
     x = axis("Essential genes that one screen misses (%)", rangemode="tozero")
-    return _by_tissue(trace, fits.index.tolist(), x, shapes=mean)
+    return _by_tissue(
+        trace, fits.index.tolist(), x, shapes=mean, note="Points are best fits, and whiskers span the good fits."
+    )
 
 
 def upset(names: Sequence[str], patterns: Bools, sizes: Sequence[int], parts: Sequence[str]) -> Figure:
@@ -81,9 +86,10 @@ def upset(names: Sequence[str], patterns: Bools, sizes: Sequence[int], parts: Se
     split = matrix / (matrix + bars)
     return figure(
         traces,
-        {"visible": False, "range": [-0.6 - len(sizes) / 50, len(sizes) - 0.4]},
+        labelled([""] * len(sizes), visible=False, range=[-0.6 - len(sizes) / 50, len(sizes) - 0.4]),
         axis("Genes", domain=[split + 0.02, 1], rangemode="tozero"),
         matrix + bars + 30,
+        note="Each bar counts the genes in exactly the sets with a dark dot. The largest are shown.",
         yaxis2=labelled(names, down=True, domain=[0, split], showline=False, tickfont={"size": 10}),
         margin={"l": max(room_for(names), 60), "t": 20, "b": 10},
         hovermode="x",
@@ -92,35 +98,42 @@ def upset(names: Sequence[str], patterns: Bools, sizes: Sequence[int], parts: Se
 
 def daisy(context: pd.Series, common: int, parts: Sequence[str]) -> Figure:
     """A petal for each tissue, with its context essentials, around the common ones."""
-    angles = np.pi / 2 - 2 * np.pi * np.arange(len(context)) / len(context)
+    angles = np.pi / 2 - 2 * np.pi * (np.arange(len(context)) + 0.5) / len(context)
     turn = np.linspace(0, 2 * np.pi, 41)
     petal = 0.55 + 0.45 * np.cos(turn) + 1j * min(0.28, 2.1 / len(context)) * np.sin(turn)
     outlines = np.hstack([petal * np.exp(1j * angles[:, None]), np.full((len(angles), 1), np.nan)]).ravel()
     outlines[np.isnan(outlines)] = complex(np.nan, np.nan)
-    disc, tips = 0.4 * np.exp(1j * turn), 0.76 * np.exp(1j * angles)
-    titles = [tissue_title(name) for name in context.index]
-    words: Trace = {"mode": "text", "hovertext": texts(titles), "meta": on_click(part=by_point(parts))}
+    disc, tips = 0.4 * np.exp(1j * turn), np.exp(1j * angles)
+    titles, counts = [tissue_title(name) for name in context.index], [f"{count:,}" for count in context]
+    is_roomy = len(context) <= MOST_NUMBERED_PETALS
+    petals: Trace = {"mode": "text" if is_roomy else "markers", "text": counts, "hovertext": texts(titles)}
+    petals["meta"] = on_click(part=by_point(parts))
     centre: Trace = {"mode": "text", "text": [f"<b>{common:,}</b><br>common"], "textfont": {"color": WHITE, "size": 13}}
     traces = [
         marks.line(
-            outlines.real.round(3), outlines.imag.round(3), SKY, fill="toself", fillcolor="#e3f1fb", line={"width": 1}
+            outlines.real.round(3), outlines.imag.round(3), SKY, fill="toself", fillcolor=_PETAL, line={"width": 1}
         ),
         marks.line(disc.real, disc.imag, BLUE, fill="toself", fillcolor=BLUE),
         marks.points(
-            tips.real, tips.imag, INK, hover="%{hovertext}: %{text} context essentials", text=texts(context), **words
+            0.72 * tips.real,
+            0.72 * tips.imag,
+            _PETAL,
+            hover="%{hovertext}: %{text} context essentials",
+            size=2,
+            **petals,
         ),
         marks.points([0], [0], WHITE, hover="Click to list them.", meta=on_click(part=by_point(["common"])), **centre),
     ]
-    names = []
-    for title, angle in zip(titles, angles.tolist(), strict=True):
-        x, y = 1.04 * np.cos(angle), 1.04 * np.sin(angle)
-        across = "left" if x > 0.1 else "right" if x < -0.1 else "center"
-        up = "bottom" if y > 0.9 else "top" if y < -0.9 else "middle"
-        name = label("", x, y, across, up, xref="x", yref="y", font={"size": 10}, align=across)
-        names.append(name | {"text": wrapped(title, 20)})
-    hidden = {"visible": False, "constrain": "domain"}
-    x_axis, y_axis = hidden | {"range": [-1.7, 1.7]}, hidden | {"range": [-1.2, 1.2], "scaleanchor": "x"}
-    return figure(traces, x_axis, y_axis, 400, annotations=names, margin={"l": 4, "r": 4, "t": 4, "b": 4})
+    words = titles if is_roomy else [f"{title} ({count})" for title, count in zip(titles, counts, strict=True)]
+    labels = [
+        label(text, tip.real, tip.imag, "center", "middle", xref="x", yref="y", name=RING_NAME)
+        for text, tip in zip(words, tips.tolist(), strict=True)
+    ]
+    labels, radius, height = around(labels, DAISY_PIXELS, 10)
+    x, y = ({"visible": False, "range": [-side / 2 / radius, side / 2 / radius]} for side in (DAISY_PIXELS, height))
+    note = "Every tissue needs the genes of the centre. Each petal counts its tissue's context essentials."
+    margin = dict.fromkeys("lrtb", 4)
+    return figure(traces, x, y | {"scaleanchor": "x"}, round(height) + 8, note=note, annotations=labels, margin=margin)
 
 
 def expression_by_part(parts: Mapping[str, Floats]) -> Figure:
@@ -138,4 +151,4 @@ def expression_by_part(parts: Mapping[str, Floats]) -> Figure:
         for place, levels in enumerate(parts.values())
     ]
     x = axis("Mean expression, log2(TPM+1)", rangemode="tozero")
-    return figure(traces, x, labelled(names, down=True), 260, margin={"l": room_for(names), "t": 12})
+    return figure(traces, x, labelled(names, down=True), 260, note=marks.BOXES, margin={"l": room_for(names), "t": 12})

@@ -27,7 +27,7 @@ _WIDTHS = [{letter: em for em, letters in face.items() for letter in letters} fo
 _WIDEST = 1015
 _TAG = re.compile(r"<[^>]*>")
 _GLYPH = re.compile(r"&#?\w+;|<[^>]*>|.")
-_AFTER_A_BREAK = re.compile(r"(?<=[ _])|(?<=[^\W_][-/])")
+_AFTER_A_SPACE, _AFTER_A_JOINT = re.compile("(?<= )"), re.compile(r"(?<=[ _])|(?<=[^\W_][-/])")
 
 
 @lru_cache(maxsize=20_000)
@@ -68,17 +68,32 @@ def wrap(text: str, room: float, size: float, most_lines: int = 3, bold: bool = 
     """
     if width(text, size, bold) <= room and text.count("<br>") < most_lines:
         return text
-    lines = [""]
-    for word in _AFTER_A_BREAK.split(text.replace("<br>", " ")):
-        for piece in [word] if width(word.rstrip(), size, bold) <= room else _GLYPH.findall(word):
-            if lines[-1] and len(lines) < most_lines and width((lines[-1] + piece).rstrip(), size, bold) > room:
+
+    def fits(line: str, within: float) -> bool:
+        return width(line.rstrip(), size, bold) <= within
+
+    def filled(within: float) -> list[str]:
+        lines = [""]
+        for piece in pieces:
+            if lines[-1] and not fits(lines[-1] + piece, within):
                 lines.append("")
             lines[-1] += piece
+        return lines
+
+    pieces = _AFTER_A_SPACE.split(text.replace("<br>", " "))
+    for split in (_AFTER_A_JOINT.split, _GLYPH.findall):
+        pieces = [part for piece in pieces for part in ([piece] if fits(piece, room) else split(piece))]
+    lines = filled(room)
+    if len(lines) > most_lines:
+        lines[most_lines - 1 :] = ["".join(lines[most_lines - 1 :])]
+    elif len(lines) > 1 and " " not in lines[-1]:
+        # A last word on its own looks lost, so the lines are evened out.
+        lines = next(even for share in (0.7, 0.8, 0.9, 1) if len(even := filled(share * room)) == len(lines))
     return "<br>".join(cut(line.strip(), room, size, bold) for line in lines)
 
 
 def wraps_whole(text: str, room: float, size: float, most_lines: int) -> bool:
     """Whether it can be wrapped with no word broken or lost."""
-    words = _AFTER_A_BREAK.split(text.replace("<br>", " "))
+    words = _AFTER_A_JOINT.split(text.replace("<br>", " "))
     is_cut = wrap(text, room, size, most_lines).count("…") > text.count("…")
     return not is_cut and all(width(word.rstrip(), size) <= room for word in words)

@@ -25,7 +25,7 @@ class Scale:
         return self.share_of_range(on_axis(values, self.is_log))
 
     def share_of_range(self, values: ArrayLike) -> Floats:
-        return (np.asarray(values, dtype=float) - self.start) / (self.end - self.start)
+        return np.asarray((np.asarray(values, dtype=float) - self.start) / (self.end - self.start))
 
 
 def on_axis(values: ArrayLike, is_log: bool) -> Floats:
