@@ -8,10 +8,10 @@ import pandas as pd
 
 from dashboard.drafts import edits
 from dashboard.view import View
-from jloe_engine.counts.pipeline import guess_design
-from jloe_engine.counts.scoring import Design
+from jloe_engine.counts.design import guess_design
 from jloe_engine.errors import InputError
 from jloe_engine.files.counts import read_guides
+from jloe_engine.guides import Design
 
 SYMBOLS = {"written": "Keep as written", "update": "Update by the HGNC table"}
 SCORING_CHOICES = {

@@ -67,13 +67,6 @@ class Guides:
         """Each guide's place in `symbols`."""
         return self._factorized[0]
 
-    def by_gene(self, changes: Floats) -> tuple[Floats, Floats]:
-        """Each gene's sum, and its number of observations. `changes` is guides by replicates."""
-        seen = ~np.isnan(changes)
-        sums = np.bincount(self.gene_of, np.where(seen, changes, 0).sum(axis=1), len(self.symbols))
-        numbers = np.bincount(self.gene_of, seen.sum(axis=1), len(self.symbols))
-        return np.asarray(sums, dtype=np.float64), np.asarray(numbers, dtype=np.float64)
-
     def only(self, rows: Bools) -> "Guides":
         """Some guides of a table that has yet to be scored."""
         if rows.all():

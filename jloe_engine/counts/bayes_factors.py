@@ -1,128 +1,147 @@
-"""Bayes factors as BAGEL2 computes them (Kim and Hart)."""
+"""Bayes factors as BAGEL2 computes them (Kim and Hart), and a steadier line for few reference genes."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from jloe_engine.arrays import Bools, Floats, Ints
+from jloe_engine.arrays import Floats, Ints
+from jloe_engine.counts.classes import Classes
 from jloe_engine.errors import AnalysisError
 
 FOLDS = 10
 SEED = 1
-MIN_REFERENCE_GENES = 20
-MIN_SEPARATION = 0.65  # the chance that an essential gene drops further than a non-essential
 
 GRID = np.arange(-1000, 200) / 100
 # Observations are tallied in thousandths, which BAGEL2's rounded fold changes are already.
 FINE, FINE_PER_STEP, FARTHEST = 1000, 10, 40
-
-# From the log ratio and the non-essential density, the fold changes between which the line is fitted.
-Window = Callable[[Floats, Floats], tuple[float, float]]
+_NEWTON_STEPS, _RIDGE = 25, 1e-4
 
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """The log2 ratio of the two densities, straightened between `low` and `high`."""
+    """The log2 ratio of the two densities, straightened."""
 
     slope: float
     intercept: float
-    low: float
-    high: float
-    essential: Floats  # densities on GRID
+    changes: Floats  # the fold changes at which the densities are given
+    essential: Floats
     non_essential: Floats
+    fitted: slice  # the part of them that the line was fitted on
+
+    @property
+    def neutral(self) -> float:
+        """The fold change that speaks neither for nor against a gene."""
+        return -self.intercept / self.slope
 
     @property
     def table(self) -> pd.DataFrame:
-        fitted = (self.low <= GRID) & (self.high >= GRID)
+        ratios = np.full(len(GRID), np.nan)
+        ratios[self.fitted] = np.log2(self.essential[self.fitted]) - np.log2(self.non_essential[self.fitted])
         columns = {
             "essential_density": self.essential,
             "non_essential_density": self.non_essential,
-            "log2_ratio": np.where(fitted, np.log2(self.essential) - np.log2(self.non_essential), np.nan),
-            "fitted_line": self.slope * GRID + self.intercept,
+            "log2_ratio": np.where(np.minimum(self.essential, self.non_essential) > 1e-4, ratios, np.nan),
+            "fitted_line": self.slope * self.changes + self.intercept,
         }
         visible = np.flatnonzero(np.maximum(self.essential, self.non_essential) > 1e-3)
-        return pd.DataFrame(columns, index=pd.Index(GRID, name="fold_change")).iloc[visible[0] : visible[-1] + 1]
+        table = pd.DataFrame(columns, index=pd.Index(self.changes.round(2), name="fold_change"))
+        return table.iloc[visible[0] : visible[-1] + 1]
 
 
-def density(observations: Floats) -> Floats:
-    """A Gaussian kernel density with Scott's bandwidth, on GRID. Summed directly: an FFT would drown the tails."""
+def density(observations: Floats, grid: Floats = GRID) -> Floats:
+    """A Gaussian kernel density with Scott's bandwidth, on part of GRID. Summed directly: an FFT drowns the tails."""
     bandwidth = max(float(observations.std(ddof=1)) * len(observations) ** -0.2, 1 / FINE)
     ticks = np.rint(observations.clip(-FARTHEST, FARTHEST) * FINE).astype(np.intp)
     first = int(ticks.min()) // FINE_PER_STEP
     steps = int(ticks.max()) // FINE_PER_STEP - first + 1
     tally = np.bincount(ticks - first * FINE_PER_STEP, minlength=steps * FINE_PER_STEP).astype(np.float64)
     # Observations at the same offset from the grid share one sampling of the kernel.
-    gaps = GRID[0] + (np.arange(-steps + 1, len(GRID)) - first) * (FINE_PER_STEP / FINE)
-    total = np.zeros(len(GRID))
+    gaps = grid[0] + (np.arange(-steps + 1, len(grid)) - first) * (FINE_PER_STEP / FINE)
+    total = np.zeros(len(grid))
     for offset in range(FINE_PER_STEP):
         kernel = np.exp(np.maximum(-0.5 * ((gaps - offset / FINE) / bandwidth) ** 2, -600))
         total += np.convolve(kernel, tally[offset::FINE_PER_STEP], mode="valid")
     return total / (len(observations) * bandwidth * math.sqrt(2 * math.pi))
 
 
-def _find_window(non_essentials: int, log_ratio: Floats, non_essential_density: Floats) -> tuple[float, float]:
+def _window(non_essentials: int, essential: Floats, non_essential: Floats) -> slice:
+    """The stretch of GRID on which BAGEL2 fits its line."""
     floor = 2 ** (0.7728 - 1.1535 * math.log(non_essentials + 13.324))
-    dense = np.flatnonzero(non_essential_density > floor)
+    dense = np.flatnonzero(non_essential > floor)
     if len(dense) < 2:
-        return math.nan, math.nan
-    return float(GRID[dense[0]]), float(GRID[dense[0] + log_ratio[dense[0] : dense[-1]].argmin()])
+        raise _nothing_in_common()
+    log_ratio = np.log2(essential) - np.log2(non_essential)
+    return slice(int(dense[0]), int(dense[0] + log_ratio[dense[0] : dense[-1]].argmin()) + 1)
 
 
-def fit_line(observations: Floats, essential: Bools, non_essential: Bools, window: Window) -> Line:
-    high_density, low_density = density(observations[essential]), density(observations[non_essential])
-    log_ratio = np.log2(high_density) - np.log2(low_density)
-    low, high = window(log_ratio, low_density)
-    inside = observations[(observations >= low) & (observations <= high)]
-    weights = np.bincount(np.rint(inside * 100).astype(np.intp) - round(GRID[0] * 100), minlength=len(GRID))
+def _nothing_in_common() -> AnalysisError:
+    return AnalysisError(
+        "The reference essentials and non-essentials have no fold changes in common on which to fit a line. "
+        "Check that these are log2 fold changes or raw counts, with the right controls."
+    )
+
+
+def _least_squares(grid: Floats, essential: Floats, non_essential: Floats, weights: Ints) -> Floats:
     if np.count_nonzero(weights) < 2:
-        raise AnalysisError(
-            "The reference essentials and non-essentials have no fold changes in common on which to fit a line. "
-            "Check that these are log2 fold changes or raw counts, with the right controls."
-        )
-    slope, intercept = np.polyfit(GRID, log_ratio, 1, w=np.sqrt(weights))
-    return Line(float(slope), float(intercept), low, high, high_density, low_density)
+        raise _nothing_in_common()
+    return np.polyfit(grid, np.log2(essential) - np.log2(non_essential), 1, w=np.sqrt(weights))
 
 
-def bayes_factors(
-    fold_changes: Floats, gene_of: Ints, essential: Bools, non_essential: Bools, *, resample: bool = True
-) -> tuple[Floats, Line]:
-    """Each gene's BF, and the line fitted on all genes. `fold_changes` is guides by replicates."""
-    seen = ~np.isnan(fold_changes)
-    observations, gene_of = fold_changes[seen], np.broadcast_to(gene_of[:, None], seen.shape)[seen]
-    numbers = np.bincount(gene_of, minlength=len(essential))
-    sums = np.where(numbers > 0, np.bincount(gene_of, observations, len(essential)), np.nan)
-    essential, non_essential = essential & (numbers > 0), non_essential & (numbers > 0)
-    _check_references(sums[essential] / numbers[essential], sums[non_essential] / numbers[non_essential])
-    classes = essential[gene_of], non_essential[gene_of]
-    whole = fit_line(observations, *classes, partial(_find_window, int(non_essential.sum())))
-    if not resample:
-        return whole.slope * sums + whole.intercept * numbers, whole
-    fold_of = np.random.default_rng(SEED).permutation(len(essential)) % FOLDS
-    # BAGEL2 finds a window for each fold. One that loses a few stray guides can then jump by a whole log2
-    # unit and shrink a tenth of the genes' BFs by a quarter, so here the folds share one.
-    lines = [
-        fit_line(observations[training], classes[0][training], classes[1][training], lambda *_: (whole.low, whole.high))
-        for training in (fold_of[gene_of] != fold for fold in range(FOLDS))
-    ]
-    slopes, intercepts = np.array([(line.slope, line.intercept) for line in lines])[fold_of].T
-    return slopes * sums + intercepts * numbers, whole
+def _logistic(grid: Floats, essential: Floats, non_essential: Floats) -> Floats:
+    """Logistic regression of the class on the fold change, with the two densities as weights.
+
+    The classes are thus balanced, and a tail that holds a few stray guides weighs as little as they do.
+    """
+    terms, both = np.column_stack([grid, np.ones(len(grid))]), essential + non_essential
+    ridge = np.diag([_RIDGE * both.sum(), 0])  # classes that don't overlap would else give an endless slope
+    line = np.zeros(2)
+    for _ in range(_NEWTON_STEPS):
+        chance = (1 + np.tanh(terms @ line / 2)) / 2
+        curvature = (terms.T * (both * chance * (1 - chance))) @ terms + ridge
+        step = np.linalg.solve(curvature, terms.T @ (essential - both * chance) - ridge @ line)
+        line += step
+        if np.abs(step).max() < 1e-7:
+            break
+    return line / math.log(2)
 
 
-def _check_references(essential: Floats, non_essential: Floats) -> None:
-    if min(len(essential), len(non_essential)) < MIN_REFERENCE_GENES:
-        raise AnalysisError(
-            f"Too few reference genes: the table has {len(essential)} essentials and {len(non_essential)} "
-            f"non-essentials, and needs {MIN_REFERENCE_GENES} of each. Check that the gene column holds symbols, "
-            "or give reference lists that suit this library."
-        )
-    separation = np.searchsorted(np.sort(essential), non_essential).mean() / len(essential)
-    if separation < MIN_SEPARATION:
-        raise AnalysisError(
-            "The reference genes don't separate: an essential gene drops further than a non-essential in only "
-            f"{separation:.0%} of pairs. Check that the controls are the plasmid or the first time point, and "
-            "that the samples are late enough for essential genes to drop out."
-        )
+def bayes_factors(changes: Floats, classes: Classes, *, logistic: bool, resample: bool) -> tuple[Floats, Line]:
+    """Each of the classes' genes' BF, and the line fitted on them all. `changes` is guides by replicates."""
+    sums, numbers = classes.totals(changes)
+    non_essentials = classes.require_separation(sums / numbers)
+    seen = ~np.isnan(changes)
+    observations, gene_of = changes[seen], np.broadcast_to(classes.gene_of[:, None], seen.shape)[seen]
+    by_class = [np.flatnonzero(marked[gene_of]) for marked in (classes.essential, classes.non_essential)]
+    # Where most of a guide library is essential, the rest rises by scaling, and would leave GRID.
+    rise = max(math.floor(np.median(observations[by_class[1]])), 0)
+    observations -= rise
+    densities = [density(observations[rows]) for rows in by_class]
+    window = slice(0, len(GRID)) if logistic else _window(non_essentials, *densities)
+    grid = GRID[window]
+
+    fold_of = np.random.default_rng(SEED).permutation(len(sums)) % FOLDS
+    inside = (observations >= grid[0]) & (observations <= grid[-1])
+    steps = np.rint(observations[inside] * 100).astype(np.intp) - round(grid[0] * 100)
+    tallies = np.bincount(fold_of[gene_of[inside]] * len(grid) + steps, minlength=FOLDS * len(grid)).reshape(FOLDS, -1)
+
+    def fit(essential: Floats, non_essential: Floats, weights: Ints) -> tuple[float, float]:
+        if logistic:
+            slope, intercept = _logistic(grid, essential, non_essential)
+        else:
+            slope, intercept = _least_squares(grid, essential, non_essential, weights)
+        return float(slope), float(intercept - slope * rise)
+
+    def fit_without(fold: int) -> tuple[float, float]:
+        # BAGEL2 finds a window for each fold. One that loses a few stray guides can then jump by a whole log2
+        # unit and shrink a tenth of the genes' BFs by a quarter, so here the folds share one.
+        training = (observations[rows[fold_of[gene_of[rows]] != fold]] for rows in by_class)
+        essential, non_essential = (density(values, grid) for values in training)
+        return fit(essential, non_essential, tallies.sum(axis=0) - tallies[fold])
+
+    whole = fit(densities[0][window], densities[1][window], tallies.sum(axis=0))
+    if whole[0] >= 0:
+        raise _nothing_in_common()
+    slopes, intercepts = np.array([fit_without(fold) for fold in range(FOLDS)])[fold_of].T if resample else whole
+    return slopes * sums + intercepts * numbers, Line(*whole, GRID + rise, densities[0], densities[1], window)

@@ -1,6 +1,5 @@
 """Tables of guides, with their read counts or fold changes, from a file or a DataFrame."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -10,12 +9,14 @@ import pandas as pd
 from jloe_engine.arrays import Floats
 from jloe_engine.errors import ChoiceError, InputError, counted, listing
 from jloe_engine.files import guide_library, headers
+from jloe_engine.files.contents import GUIDE_FOLD_CHANGES, READ_COUNTS, open_as
 from jloe_engine.files.guide_genes import SPACER, tidy_genes
 from jloe_engine.files.guide_library import read_library as read_library
+from jloe_engine.files.headers import word
 from jloe_engine.files.numbers import is_missing, is_number
 from jloe_engine.files.sources import PathLike, single_source
 from jloe_engine.files.symbols import is_summary
-from jloe_engine.files.table import Table, open_table, word
+from jloe_engine.files.table import Body, Table
 from jloe_engine.guides import Design, Guides
 
 Counts = PathLike | pd.DataFrame
@@ -24,7 +25,6 @@ REPEATS = {"separate": "Keep them as separate guides", "drop": "Drop them"}
 _GUIDE = (*headers.GUIDE, *guide_library.BARCODE)
 _CORRECTED = ("correctedlogfc", "correctedfc")
 _MAGECK_ARMS = {"control": "controlcount", "treatment": "treatmentcount"}
-_ANNOTATION = re.compile(r".*(geneid|entrez(id)?|barcodeids|constructids)|(start|end)p(os)?|pos(ition)?|chrm|chrom")
 
 
 @dataclass
@@ -79,9 +79,7 @@ def read_with_library(
     genes, is_control, notes = tidy_genes(ids, written)
     _set_aside_gene_numbers(cells, genes)
     if cells.set_aside:
-        notes.append(
-            f"Set aside {counted(len(cells.set_aside), 'column')}, not of samples: {listing(cells.set_aside)}."
-        )
+        notes.append(f"Set aside what is no sample: {listing(cells.set_aside, 12)}.")
     guides = Guides(
         cells.name,
         _numbered(ids) if repeats == "separate" else ids,
@@ -108,19 +106,15 @@ def _roles(name: str, header: Sequence[str], filled: Callable[[int], Sequence[st
     words = [word(title) for title in header]
     used = [column for column, title in enumerate(header) if title or filled(column)]
     texts = [c for c in used if len(filled(c)) > 2 and not any(map(is_number, filled(c)))]
-    gene, guide = (next((words.index(w) for w in of if w in words), None) for of in (guide_library.GENE, _GUIDE))
+    gene, guide = (next((words.index(w) for w in of if w in words), None) for of in (headers.GENE, _GUIDE))
     if guide is None:
         guide = next((column for column in used[:2] if column != gene and (column == used[0] or column in texts)), None)
     if gene is None:
-        others = (c for c in texts if c != guide and c in used[:3] and not _ANNOTATION.fullmatch(words[c]))
+        others = (c for c in texts if c != guide and c in used[:3] and not headers.described(header[c]))
         gene = next((column for column in others if not SPACER.fullmatch(filled(column)[0])), None)
     numbers = [column for column in used if column not in (gene, guide, *texts) and header[column]]
-    samples = [column for column in numbers if words[column] in _CORRECTED][:1] or [
-        column
-        for column in numbers
-        if not (words[column] in headers.ANNOTATION or _ANNOTATION.fullmatch(words[column]))
-        and not is_summary(header[column])
-    ]
+    samples = [column for column in numbers if words[column] in _CORRECTED][:1]
+    samples = samples or [column for column in numbers if _may_be_sample(header[column], words)]
     if guide is None or not samples:
         raise InputError(f"{name} is not a count table: it needs a guide id, a gene, then a column a sample.")
     if repeated := {header[column] for column in samples if header.count(header[column]) > 1}:
@@ -128,40 +122,39 @@ def _roles(name: str, header: Sequence[str], filled: Callable[[int], Sequence[st
     return _Roles(guide, gene, samples, [column for column in numbers if column not in samples])
 
 
-def _labelled(
-    name: str,
-    header: Sequence[str],
-    roles: _Roles,
-    labels: Sequence[Sequence[str]],
-    values: Floats,
-    lines: Sequence[int],
-) -> _Cells:
-    genes = None if roles.gene is None else labels[1]
+def _may_be_sample(title: str, words: Sequence[str]) -> bool:
+    if word(title) in ("start", "end"):  # of the experiment, unless there is a chromosome
+        return not any(name in words for name in guide_library.CHROMOSOME)
+    return headers.described(title) not in ("annotation", "significance") and not is_summary(title)
+
+
+def _labelled(name: str, header: Sequence[str], roles: _Roles, body: Body) -> _Cells:
+    genes = None if roles.gene is None else body.labels[1]
     samples, set_aside = ([header[column] for column in columns] for columns in (roles.samples, roles.set_aside))
-    guessed = roles.gene is not None and word(header[roles.gene]) not in guide_library.GENE
-    return _Cells(name, labels[0], genes, samples, values, lines, set_aside, genes_are_guessed=guessed)
+    guessed = roles.gene is not None and word(header[roles.gene]) not in headers.GENE
+    return _Cells(name, body.labels[0], genes, samples, body.values, body.lines, set_aside, genes_are_guessed=guessed)
 
 
 def _from_file(path: PathLike) -> _Cells:
-    table = open_table(single_source(path), [headers.GENE, _GUIDE])
+    table = open_as(single_source(path), [headers.GENE, _GUIDE], READ_COUNTS, GUIDE_FOLD_CHANGES)
     if all(table.column([title]) is not None for title in ("sgrna", "gene", *_MAGECK_ARMS.values())):
         return _from_mageck(table)
     roles = _roles(table.name, table.header, table.filled)
     signed = any(cell[:1] in ("-", "−") for column in roles.samples for cell in table.filled(column))
     labels = [roles.guide] if roles.gene is None else [roles.guide, roles.gene]
     body = table.read(labels, roles.samples, counts=not signed)
-    return _labelled(table.name, table.header, roles, body.labels, body.values, body.lines)
+    return _labelled(table.name, table.header, roles, body)
 
 
 def _from_frame(frame: pd.DataFrame) -> _Cells:
-    name = "The table"
+    name = "counts"
     if frame.index.names != [None] or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.reset_index(allow_duplicates=True)
     header, head = [str(title).strip() for title in frame.columns], frame.head(300)
     first = [[cell for cell in map(str, column.dropna()) if not is_missing(cell)] for _, column in head.items()]
     roles = _roles(name, header, first.__getitem__)
     labels = [
-        frame.iloc[:, column].astype(str).fillna("").to_numpy(dtype=object)
+        frame.iloc[:, column].astype(str).fillna("").tolist()
         for column in (roles.guide, roles.gene)
         if column is not None
     ]
@@ -171,7 +164,7 @@ def _from_frame(frame: pd.DataFrame) -> _Cells:
         raise InputError(f"{name} has a count that is not a number ({error}). Use NaN where one is missing.") from None
     if np.isinf(values).any():
         raise InputError(f"{name} has an infinite value. Use NaN where one is missing.")
-    return _labelled(name, header, roles, labels, values, range(1, len(frame) + 1))  # type: ignore[arg-type]
+    return _labelled(name, header, roles, Body(labels, values, list(range(1, len(frame) + 1))))
 
 
 def _from_mageck(table: Table) -> _Cells:

@@ -9,10 +9,8 @@ import pandas as pd
 from jloe_engine.arrays import Bools, Ints
 from jloe_engine.errors import listing
 from jloe_engine.files.numbers import is_missing
-from jloe_engine.files.symbols import ENTREZ_SUFFIX, is_control, is_date, undo_date
+from jloe_engine.files.symbols import ENTREZ_SUFFIX, controls_among, is_date, undo_date
 
-# CTRL is a gene too. Controls are told from it by their number.
-_CONTROL_IF_MANY = re.compile(r"ctrl|random|neg|ntc?", re.IGNORECASE)
 SPACER = re.compile(r"[ACGT]{17,}")
 _GUIDE_NUMBER = re.compile(rf"[\W_]*(\d{{1,6}}|{SPACER.pattern})$")
 
@@ -22,13 +20,10 @@ def tidy_genes(ids: pd.Index, written: np.ndarray) -> tuple[np.ndarray, Bools, l
     codes, distinct = pd.factorize(written)
     names = [ENTREZ_SUFFIX.sub("", name) if name.endswith((")", ".")) else name for name in distinct.tolist()]
     names = ["" if is_missing(name) else name for name in names]
-    sizes = np.bincount(codes)
-    usual = float(np.median(sizes))
-    controls = [
-        is_control(name) or (many and _CONTROL_IF_MANY.fullmatch(name) is not None)
-        for name, many in zip(names, (sizes > 2 * usual).tolist(), strict=True)
-    ]
+    usual = float(np.median(np.bincount(codes)))
     genes = np.array(names, dtype=object)[codes]
+    controls = controls_among(genes.tolist())
+    is_control = np.array([name in controls for name in names])[codes]
     repaired, apart, lost = [], [], []
     dates = [code for code, name in enumerate(names) if is_date(name)]
     for code in dates if 2 * len(dates) < len(names) else ():  # else they are Entrez ids
@@ -47,7 +42,7 @@ def tidy_genes(ids: pd.Index, written: np.ndarray) -> tuple[np.ndarray, Bools, l
         "These dates could each stand for more than one gene, and stay apart as written: {}.": apart,
         "These dates each stand for several genes, whose guides can't be told apart and are left out: {}.": lost,
     }
-    return genes, np.array(controls)[codes], [note.format(listing(of, 30)) for note, of in notes.items() if of]
+    return genes, is_control, [note.format(listing(of, 30)) for note, of in notes.items() if of]
 
 
 def _genes_under_one_name(ids: pd.Index, rows: Ints, usual: float) -> Ints | None:

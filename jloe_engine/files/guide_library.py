@@ -8,14 +8,14 @@ import pandas as pd
 
 from jloe_engine.errors import InputError, listing
 from jloe_engine.files import headers
+from jloe_engine.files.contents import GUIDE_LIBRARY, READ_COUNTS, open_as
 from jloe_engine.files.numbers import is_fraction, is_missing
 from jloe_engine.files.sources import PathLike, single_source
-from jloe_engine.files.table import Table, open_table
+from jloe_engine.files.table import Table
 
-GENE = ("annotatedgenesymbol", *headers.GENE)
 BARCODE = ("barcodesequence", "rowbarcode", "constructbarcode", "barcode")
 _SEQUENCE = ("seq", "sequence", "sgrnasequence", "sgrnatargetsequence", "guidesequence", *BARCODE)
-_CHROMOSOME = ("chromosome", "chr", "chrm", "chrom")
+CHROMOSOME = ("chromosome", "chr", "chrm", "chrom")
 _START = ("start", "startpos", "startp", "position", "pos")
 MIN_MATCHED_SHARE = 0.5
 
@@ -25,8 +25,12 @@ def read_library(path: PathLike, ids: Sequence[str] = ()) -> pd.DataFrame:
 
     A guide with several targets has several rows.
     """
-    table = open_table(single_source(path), [(*headers.GUIDE, *BARCODE), GENE])
-    found = {"gene": table.column(GENE), "sequence": table.column(_SEQUENCE), "chromosome": table.column(_CHROMOSOME)}
+    table = open_as(single_source(path), [(*headers.GUIDE, *BARCODE), headers.GENE], GUIDE_LIBRARY, READ_COUNTS)
+    found = {
+        "gene": table.column(headers.GENE),
+        "sequence": table.column(_SEQUENCE),
+        "chromosome": table.column(CHROMOSOME),
+    }
     start = table.column(_START)
     if start is None or found["chromosome"] is None:
         start = found["chromosome"] = None

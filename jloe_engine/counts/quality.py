@@ -1,0 +1,207 @@
+"""Did each sample work? Judged before any scoring, so that a bad one is never pooled unnoticed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from jloe_engine.arrays import Floats, ratio
+from jloe_engine.counts.classes import MIN_SEPARATION, Classes
+from jloe_engine.errors import counted, listing
+from jloe_engine.guides import Design, Guides
+from jloe_engine.plottable import Chart, Plottable
+
+# Reads a guide: a sample is nearly empty below the first, or below the second if a replicate is many times deeper.
+EMPTY_READS, SHALLOW_READS, MANY_TIMES = 1, 10, 20
+CLEAR_SEPARATION = 0.75
+WEAK_SHARE = 1 / 3  # of the best replicate's drop, or of its agreement
+LIKENESS_MARGIN = 0.2
+COLUMNS = ("screen", "role", "reads_a_guide", "zero_counts", "missing", "gini", "agreement", "separation", "caution")
+CONTROL, REPLICATE, LEFT_OUT = "control", "replicate", "left out"
+
+
+@dataclass(frozen=True)
+class _Doubt:
+    screen: str
+    sample: str
+    reason: str  # completes "The sample ..."
+    is_grave: bool = True
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CountQuality(Plottable):
+    """A row for each sample of each screen, and for each control."""
+
+    samples: pd.DataFrame
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self.samples
+
+    @property
+    def doubtful(self) -> pd.DataFrame:
+        return self.samples[self.samples["caution"] != ""]
+
+    @property
+    def cautions(self) -> list[str]:
+        return [
+            f"{sample} {row['caution']}. It is {'left out' if row['role'] == LEFT_OUT else 'kept'}."
+            for sample, row in self.doubtful.iterrows()
+        ]
+
+    @property
+    def headline(self) -> str:
+        every = self.samples.index.nunique()
+        if self.doubtful.empty:
+            return f"No sample is in doubt, of {every:,}."
+        left_out = self.doubtful.index[self.doubtful["role"] == LEFT_OUT].unique()
+        kept = self.doubtful.index.difference(left_out, sort=False)
+        parts = {"left out": left_out, "in doubt, but kept": kept}
+        said = [
+            f"{listing(names, 4)} {'is' if len(names) == 1 else 'are'} {state}"
+            for state, names in parts.items()
+            if len(names)
+        ]
+        return f"Of {counted(every, 'sample')}, {'; '.join(said)}."
+
+    def chart(self) -> Chart:
+        from jloe_engine.plots.guides import sample_quality
+
+        return Chart(sample_quality(self.samples), "Quality of the samples", "")
+
+    def usable(self, design: Design) -> Design:
+        """Less the samples that are left out."""
+        rows = self.samples[self.samples["role"] == LEFT_OUT]
+        samples, controls = (set(rows.index[rows["screen"] == screen]) for screen in (design.name, ""))
+        return replace(
+            design,
+            samples=[name for name in design.samples if name not in samples],
+            controls=[name for name in design.controls if name not in controls],
+        )
+
+
+def gini(counts: Floats) -> float:
+    """Of the logarithms of the counts, as MAGeCK reports it: 0 where all guides are equally common."""
+    ranked = np.log1p(np.sort(counts))
+    return float(ratio((2 * np.arange(len(ranked)) + 1 - len(ranked)) @ ranked, len(ranked) * ranked.sum()))
+
+
+def judge_samples(guides: Guides, designs: Sequence[Design], classes: Classes, keep_doubtful: bool) -> CountQuality:
+    controls = dict.fromkeys(name for design in designs for name in design.controls)
+    places = [*(("", name) for name in controls), *((d.name, name) for d in designs for name in d.samples)]
+    depths = {name: _depth(guides, name) for name in {name for _, name in places}}
+    rows = {(screen, name): {"screen": screen, "role": REPLICATE if screen else CONTROL} for screen, name in places}
+
+    def noted(doubts: Sequence[_Doubt], leaving_out: bool) -> CountQuality:
+        for doubt in doubts:
+            row = rows[doubt.screen, doubt.sample]
+            row.setdefault("caution", doubt.reason)
+            if doubt.is_grave and leaving_out:
+                row["role"] = LEFT_OUT
+        records = [{"caution": ""} | row | depths[key[1]] | measures.get(key, {}) for key, row in rows.items()]
+        index = pd.Index([name for _, name in rows], name="sample", dtype=object)
+        return CountQuality(pd.DataFrame(records, index=index).reindex(columns=COLUMNS))
+
+    measures: dict[tuple[str, str], dict[str, float]] = {}
+    filled = noted([doubt for design in designs for doubt in _empty(design, depths)], leaving_out=True)
+    doubts: list[_Doubt] = []
+    profiles: dict[tuple[str, str], Floats] = {}
+    for design in map(filled.usable, designs):
+        if design.samples and (design.controls or guides.is_fold_change):
+            means = np.column_stack([classes.means(column[:, None]) for column in guides.changes(design).T])
+            table = _measures(design, means, classes)
+            measures |= {(design.name, str(name)): row.to_dict() for name, row in table.iterrows()}  # type: ignore[misc]
+            unlike = _unlike_replicates(design, table)
+            doubts += unlike
+            gone = {doubt.sample for doubt in unlike if doubt.is_grave}
+            profiles |= {(design.name, s): means[:, j] for j, s in enumerate(design.samples) if s not in gone}
+    strangers = _like_other_screens(profiles, {design.name: design.condition for design in designs})
+    return noted(sorted([*doubts, *strangers], key=lambda doubt: not doubt.is_grave), not keep_doubtful)
+
+
+def _depth(guides: Guides, sample: str) -> dict[str, float]:
+    column = guides.columns([sample])[:, 0]
+    counts = column[~np.isnan(column)]
+    missing = {"missing": len(column) - len(counts), "filled": float(counts.any())}
+    if guides.is_fold_change or not len(counts):
+        return missing
+    return missing | {"reads_a_guide": counts.mean(), "zero_counts": (counts == 0).mean(), "gini": gini(counts)}
+
+
+def _empty(design: Design, depths: Mapping[str, Mapping[str, float]]) -> list[_Doubt]:
+    doubts = []
+    for screen, samples in (("", design.controls), (design.name, design.samples)):
+        reads = {name: depths[name].get("reads_a_guide", np.inf if depths[name]["filled"] else 0) for name in samples}
+        for name, own in reads.items():
+            # A shallow control does no harm beside a deep one: they are added up.
+            outdone = bool(screen) and own < min(SHALLOW_READS, max(reads.values()) / MANY_TIMES)
+            if own < EMPTY_READS or outdone:
+                reason = f"is nearly empty, with {own:.2g} reads a guide" if own else "is empty"
+                doubts.append(_Doubt(screen, name, reason))
+    return doubts
+
+
+def _standardised(profiles: Floats) -> Floats:
+    """Columns whose products are their correlations. An unmeasured gene counts as an average one."""
+    seen = ~np.isnan(profiles)
+    centred = np.where(seen, profiles - ratio(np.nansum(profiles, axis=0), seen.sum(axis=0)), 0)
+    return ratio(centred, np.linalg.norm(centred, axis=0), empty=0)
+
+
+def correlations(means: Floats) -> Floats:
+    """Pearson's r between the columns of genes' mean fold changes."""
+    columns = _standardised(means)
+    return np.asarray(columns.T @ columns)
+
+
+def _measures(design: Design, means: Floats, classes: Classes) -> pd.DataFrame:
+    table = pd.DataFrame(map(classes.separation, means.T), index=design.samples, columns=["separation", "gap"])
+    alike = correlations(means)
+    return table.assign(agreement=ratio(alike.sum(axis=0) - alike.diagonal(), len(alike) - 1))
+
+
+def _unlike_replicates(design: Design, table: pd.DataFrame) -> list[_Doubt]:
+    clear = table[table["separation"] >= CLEAR_SEPARATION]
+    doubts = []
+    for name, (separation, gap, agreement) in zip(design.samples, table.to_numpy(), strict=True):
+        stayed = separation < MIN_SEPARATION or gap < WEAK_SHARE * clear["gap"].max()
+        if stayed and len(clear) and not design.baseline:
+            reason = (
+                f"looks like the starting sample: its reference essentials drop by {max(gap, 0):.2f} (log2), against "
+                f"{clear['gap'].max():.2f} in {clear['gap'].idxmax()}"
+            )
+            doubts.append(_Doubt(design.name, name, reason))
+        elif separation < MIN_SEPARATION and not design.baseline:
+            reason = f"doesn't separate the references: an essential drops further in only {separation:.0%} of pairs"
+            doubts.append(_Doubt(design.name, name, reason, is_grave=False))
+        elif agreement < WEAK_SHARE * table["agreement"].max():
+            doubts.append(_Doubt(design.name, name, f"agrees poorly with its replicates (r = {agreement:.2f})", False))
+    return doubts
+
+
+def _like_other_screens(profiles: Mapping[tuple[str, str], Floats], conditions: Mapping[str, str]) -> list[_Doubt]:
+    """Every screen loses the common essentials, so samples are compared on what is left without the mean profile."""
+    if len({screen for screen, _ in profiles}) < 2:
+        return []
+    screens, samples = np.array(list(profiles), dtype=object).T
+    every = _standardised(np.column_stack(list(profiles.values())))
+    common = _standardised(every.mean(axis=1, keepdims=True))
+    alike = correlations(every - common @ (common.T @ every))
+    alike[samples[:, None] == samples] = -np.inf
+    together = screens[:, None] == screens
+    own, other = np.where(together, alike, -np.inf).max(axis=1), np.where(together, -np.inf, alike)
+    doubts = []
+    for row in np.flatnonzero(np.isfinite(own) & (other.max(axis=1) > np.maximum(own, 0) + LIKENESS_MARGIN)):
+        nearest = other[row].argmax()
+        screen, lookalike = screens[row], screens[nearest]
+        if samples[row] in samples[screens == lookalike]:
+            continue
+        # Two arms that were split from one infection are each other's nearest, and neither is a stranger.
+        if own[nearest] > other[row, nearest] - LIKENESS_MARGIN:
+            reason = f"looks like a sample of {lookalike}, and not like its own replicates"
+            doubts.append(_Doubt(screen, samples[row], reason))
+        elif conditions[screen] == conditions[lookalike]:
+            reason = f"is more like {samples[nearest]} than its own replicates, as after a swap or a shared infection"
+            doubts.append(_Doubt(screen, samples[row], reason, is_grave=False))
+    return doubts
