@@ -1,6 +1,5 @@
 """Which samples make which screen: as typed, as a sample sheet says, or as guessed for the user to confirm."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -121,13 +120,8 @@ def arms(screens: Screens) -> dict[str, Design]:
         design = replace(screens.guides.designs[name], condition=condition)
         # The controls of a lone screen of fold changes may be an untreated arm, and are all that it can differ from.
         if design.baseline or (screens.kind is FOLD_CHANGE and len(screens.guides.designs) == 1):
-            baseline = design.baseline or _shared_name(design.controls, name)
+            baseline = design.baseline or " + ".join(design.controls)
             found[baseline] = Design(baseline, design.controls, [], baseline)
             design = replace(design, controls=[], condition=condition or name)
         found[name] = design
     return found
-
-
-def _shared_name(samples: list[str], taken: str) -> str:
-    name = os.path.commonprefix(samples).strip(" _-.")
-    return name if name not in ("", taken) else "controls"

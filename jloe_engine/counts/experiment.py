@@ -133,10 +133,10 @@ class Experiment:
         scored = [outcome for outcome in outcomes.values() if isinstance(outcome, ScoredScreen)]
         failures = {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, str)}
         problems = [f"{name} was not scored. {why}" for name, why in failures.items()]
+        problems += self.quality.without(list(failures)).cautions
         if not scored:
-            left_out = [caution for caution in self.quality.cautions if caution.endswith("left out.")]
-            raise AnalysisError("\n".join([*problems, *left_out]))
-        problems += [*self.quality.cautions, *(screen.why_no_hits for screen in scored if screen.why_no_hits)]
+            raise AnalysisError("\n".join(problems))
+        problems += [screen.why_no_hits for screen in scored if screen.why_no_hits]
         if why := self._placing[1]:
             problems.append(f"No copy-number correction was made: {why}.")
         names = [screen.design.name for screen in scored]

@@ -1,6 +1,6 @@
 """Did each sample work? Judged before any scoring, so that a bad one is never pooled unnoticed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -57,7 +57,7 @@ class CountQuality(Plottable):
             return f"No sample is in doubt, of {every:,}."
         left_out = self.doubtful.index[self.doubtful["role"] == LEFT_OUT].unique()
         kept = self.doubtful.index.difference(left_out, sort=False)
-        parts = {"left out": left_out, "in doubt, but kept": kept}
+        parts = {"left out": left_out, "in doubt": kept}
         said = [
             f"{listing(names, 4)} {'is' if len(names) == 1 else 'are'} {state}"
             for state, names in parts.items()
@@ -69,6 +69,10 @@ class CountQuality(Plottable):
         from jloe_engine.plots.guides import sample_quality
 
         return Chart(sample_quality(self.samples), "Quality of the samples", "")
+
+    def without(self, screens: Collection[str]) -> "CountQuality":
+        """Less the replicates of screens that were not scored, but for those that were left out."""
+        return CountQuality(self.samples[~self.samples["screen"].isin(screens) | (self.samples["role"] == LEFT_OUT)])
 
     def usable(self, design: Design) -> Design:
         """Less the samples that are left out."""
@@ -146,7 +150,7 @@ def _standardised(profiles: Floats) -> Floats:
     """Columns whose products are their correlations. An unmeasured gene counts as an average one."""
     seen = ~np.isnan(profiles)
     centred = np.where(seen, profiles - ratio(np.nansum(profiles, axis=0), seen.sum(axis=0)), 0)
-    return ratio(centred, np.linalg.norm(centred, axis=0), empty=0)
+    return ratio(centred, np.linalg.norm(centred, axis=0), empty=0.0)
 
 
 def correlations(means: Floats) -> Floats:
@@ -191,8 +195,11 @@ def _like_other_screens(profiles: Mapping[tuple[str, str], Floats], conditions: 
     alike[samples[:, None] == samples] = -np.inf
     together = screens[:, None] == screens
     own, other = np.where(together, alike, -np.inf).max(axis=1), np.where(together, -np.inf, alike)
+    beyond_chance = max(LIKENESS_MARGIN / 2, 5 / np.sqrt(len(every)))
     doubts = []
-    for row in np.flatnonzero(np.isfinite(own) & (other.max(axis=1) > np.maximum(own, 0) + LIKENESS_MARGIN)):
+    for row in np.flatnonzero(
+        np.isfinite(own) & (other.max(axis=1) > np.maximum(own + LIKENESS_MARGIN, beyond_chance))
+    ):
         nearest = other[row].argmax()
         screen, lookalike = screens[row], screens[nearest]
         if samples[row] in samples[screens == lookalike]:

@@ -148,6 +148,8 @@ def _from_file(path: PathLike) -> _Cells:
 
 def _from_frame(frame: pd.DataFrame) -> _Cells:
     name = "counts"
+    if frame.empty:
+        raise InputError("The table of counts has no rows, or no columns.")
     if frame.index.names != [None] or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.reset_index(allow_duplicates=True)
     header, head = [str(title).strip() for title in frame.columns], frame.head(300)
@@ -190,7 +192,7 @@ def _set_aside_gene_numbers(cells: _Cells, genes: np.ndarray) -> None:
     same = genes[order[1:]] == genes[order[:-1]]
     before, after = cells.values[order[:-1][same]], cells.values[order[1:][same]]
     describes = ((before == after).sum(axis=0) > 0.99 * len(before)) & ((before > 0).sum(axis=0) > len(before) / 2)
-    describes &= (before != before[:1]).any(axis=0)
+    describes &= (cells.values[order[:-1][~same]] != cells.values[order[1:][~same]]).sum(axis=0) > (~same).sum() / 2
     if len(before) >= 20 and 0 < describes.sum() < len(describes):
         cells.set_aside += [name for name, aside in zip(cells.samples, describes, strict=True) if aside]
         cells.samples = [name for name, aside in zip(cells.samples, describes, strict=True) if not aside]
