@@ -2,10 +2,30 @@
 window.jloe = window.jloe || {};
 
 (function (jloe) {
-  const PNG_SCALE = 300 / 96; // 300 dots an inch
+  const DOTS_PER_MM = 300 / 25.4;
+  // A PNG's whole pHYs chunk for 11,811 dots a metre, and its place: right after the header.
+  const RESOLUTION = [0, 0, 0, 9, 112, 72, 89, 115, 0, 0, 46, 35, 0, 0, 46, 35, 1, 120, 165, 63, 118];
+  const HEADER_BYTES = 33;
 
-  function save(url, name) {
-    Object.assign(document.createElement("a"), { href: url, download: name }).click();
+  const drawings = {
+    async svg(figure, { width, height, meta }) {
+      const svg = await Plotly.toImage(figure, { format: "svg", width, height, imageDataOnly: true });
+      const [across, down] = meta.millimetres;
+      return new Blob([svg.replace(/width="\d+" height="\d+"/, `width="${across}mm" height="${down}mm"`)]);
+    },
+    async png(figure, { width, height, meta }) {
+      // A canvas rounds its size down.
+      const scale = (Math.round(meta.millimetres[0] * DOTS_PER_MM) + 0.01) / width;
+      const text = atob(await Plotly.toImage(figure, { format: "png", width, height, scale, imageDataOnly: true }));
+      const bytes = Uint8Array.from(text, (letter) => letter.charCodeAt(0));
+      return new Blob([bytes.slice(0, HEADER_BYTES), Uint8Array.from(RESOLUTION), bytes.slice(HEADER_BYTES)]);
+    },
+  };
+
+  function save(blob, name) {
+    const href = URL.createObjectURL(blob);
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60000);
   }
 
   function nameOf(response) {
@@ -16,19 +36,17 @@ window.jloe = window.jloe || {};
 
   jloe.download = async function (path) {
     const format = /\.(svg|png)$/.exec(path)?.[1];
+    jloe.flush?.();
     if (path.endsWith(".pdf")) jloe.say("Drawing the PDF…");
     try {
-      const response = await fetch(`${jloe.base}download/${format ? path.replace(/\w+$/, "json") : path}?${jloe.query(jloe.options())}`);
+      const source = format ? path.replace(/\w+$/, "json") : path;
+      const response = await fetch(`${jloe.base}download/${source}?${jloe.query(jloe.options())}`);
       if (!response.ok) throw new Error(response.status === 422 ? await response.text() : `The server answered ${response.status}.`);
       if (format) {
         const figure = await response.json();
-        const { width, height } = figure.layout;
-        const image = await Plotly.toImage(figure, { format, width, height, scale: format === "png" ? PNG_SCALE : 1 });
-        save(image, nameOf(response).replace(/json$/, format));
+        save(await drawings[format](figure, figure.layout), nameOf(response).replace(/json$/, format));
       } else {
-        const url = URL.createObjectURL(await response.blob());
-        save(url, nameOf(response));
-        setTimeout(() => URL.revokeObjectURL(url), 60000);
+        save(await response.blob(), nameOf(response));
       }
       jloe.say("");
     } catch (error) {

@@ -42,7 +42,7 @@ def _for_paper(chart: Chart, width_mm: str, height_mm: str) -> Figure:
     across = float(SIZES["width"].typed(width_mm.strip() or str(USUAL_WIDTH_MM)))
     down = float(SIZES["height"].typed(height_mm.strip())) if height_mm.strip() else 0
     # Rounded down, so that no text is under 6 points at the size asked for.
-    width, height = (math.floor(length * PIXELS_PER_MM) for length in (across, down))
+    width, height = (math.floor(round(length * PIXELS_PER_MM, 6)) for length in (across, down))
     figure = laid_out(chart.figure, width, height, chart.title, chart.figure["layout"]["meta"]["note"], chart.caveat)
     needed = figure["layout"]["height"]
     if height and needed > height:

@@ -123,7 +123,7 @@ def around(
     for sign, anchor in ((1, "left"), (-1, "right")):
         side = sorted((one for one in labels if (one["x"] > 0) == (sign > 0)), key=lambda one: one["y"])
         words = [metrics.wrap(one["text"], room, size) for one in side]
-        heights = np.array([metrics.height(text, size) + 1 for text in words])
+        heights = np.array([metrics.height(text, size) + 3 for text in words])
         levels = _spread(np.array([one["y"] for one in side]) * (radius + _RING_GAP), heights)
         for one, text, tall, level in zip(side, words, heights, levels, strict=True):
             # On an ellipse that clears the circle, and holds the highest label.

@@ -69,6 +69,10 @@ def close_chrome() -> None:
     _PRINTER.close()
 
 
+def _is_root() -> bool:
+    return hasattr(os, "geteuid") and os.geteuid() == 0
+
+
 class _Printer:
     """Chrome's owner. It works on a thread of its own, so that any thread may order, a notebook's too."""
 
@@ -121,14 +125,17 @@ class _Printer:
 
     async def _start(self) -> None:
         from choreographer import Browser
+        from choreographer.browsers import Chromium
         from choreographer.errors import BrowserClosedError, BrowserFailedError, ChannelClosedError, ChromeNotFoundError
 
+        # Left to itself, Choreographer overlooks the copy from `kaleido_get_chrome` if asked for a sandbox on Ubuntu.
+        if not (path := Chromium.find_browser(skip_local=False)):
+            raise JloeError(NO_CHROME)
         logging.getLogger("choreographer").setLevel(logging.ERROR)  # it warns of each attempt that fails
-        # Chrome has no sandbox for root, nor on Ubuntu for the copy that `kaleido_get_chrome` fetches.
-        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-        for sandbox in (False,) if is_root else (True, False):
+        # Chrome has no sandbox for root, nor for that copy where Ubuntu forbids it.
+        for sandbox in (False,) if _is_root() else (True, False):
             try:
-                self.browser = Browser(enable_sandbox=sandbox, enable_extensions=False)
+                self.browser = Browser(path, enable_sandbox=sandbox, enable_extensions=False)
                 await self.browser.open()
                 break
             except (ChromeNotFoundError, BrowserFailedError, BrowserClosedError, ChannelClosedError):

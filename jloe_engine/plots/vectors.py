@@ -9,7 +9,6 @@ from jloe_engine.plots.layout.scales import axes_of, axis_key, cell_edges, scale
 from jloe_engine.plots.theme import Figure, Trace
 
 SHADES = 64
-MANY_POINTS, SAME_SPOT = 2000, 0.5  # the second is in pixels, about an eighth of a millimetre
 LEAST_RULED_CELL, RULING = 3, 0.7
 _SCREEN_ONLY = ("meta", "hovertemplate", "hovertext", "customdata")
 
@@ -21,8 +20,8 @@ def as_vectors(figure: Figure) -> Figure:
         if trace["type"] == "heatmap":
             cells += _cells(figure, trace)
             drawn = _colour_bar(trace)
-        elif trace["type"] in ("scatter", "scattergl"):
-            drawn = _visible_points(figure, drawn | {"type": "scatter"})
+        elif trace["type"] == "scattergl":
+            drawn["type"] = "scatter"
         traces.append(drawn)
     return {"data": traces, "layout": figure["layout"] | {"shapes": [*cells, *figure["layout"]["shapes"]]}}
 
@@ -32,22 +31,6 @@ def _length(figure: Figure, name: str) -> float:
     whole, ends = ("width", "lr") if name[0] == "x" else ("height", "tb")
     low, high = layout[axis_key(name)].get("domain", (0, 1))
     return float((high - low) * (layout[whole] - sum(layout["margin"][end] for end in ends)))
-
-
-def _visible_points(figure: Figure, trace: Trace) -> Trace:
-    """Of many opaque points of one look, those on the same spot are drawn once."""
-    marker = trace.get("marker", {})
-    is_alike = all(np.ndim(value) == 0 for value in marker.values())
-    is_opaque = trace.get("opacity", 1) == marker.get("opacity", 1) == 1 and "rgba" not in str(marker.get("color"))
-    has_whiskers = "error_x" in trace or "error_y" in trace
-    if trace.get("mode") != "markers" or len(trace["x"]) < MANY_POINTS or has_whiskers or not is_alike or not is_opaque:
-        return trace
-    x, y = (
-        (scale_of(figure, name).share(trace[name[0]]) * _length(figure, name) / SAME_SPOT).round()
-        for name in axes_of(trace)
-    )
-    kept = np.unique(x + 1j * y, return_index=True)[1]
-    return trace | {side: np.asarray(trace[side])[kept] for side in "xy"} | {"text": ""}
 
 
 def _colour_bar(heatmap: Trace) -> Trace:

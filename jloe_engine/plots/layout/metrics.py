@@ -86,8 +86,8 @@ def wrap(text: str, room: float, size: float, most_lines: int = 3, bold: bool = 
     lines = filled(room)
     if len(lines) > most_lines:
         lines[most_lines - 1 :] = ["".join(lines[most_lines - 1 :])]
-    elif len(lines) > 1 and " " not in lines[-1]:
-        # A last word on its own looks lost, so the lines are evened out.
+    elif len(lines) > 1 and fits(lines[-1], room / 4):
+        # A short last line looks lost, so the lines are evened out.
         lines = next(even for share in (0.7, 0.8, 0.9, 1) if len(even := filled(share * room)) == len(lines))
     return "<br>".join(cut(line.strip(), room, size, bold) for line in lines)
 
