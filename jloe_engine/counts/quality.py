@@ -1,6 +1,6 @@
 """Did each sample work? Judged before any scoring, so that a bad one is never pooled unnoticed."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -146,17 +146,21 @@ def _empty(design: Design, depths: Mapping[str, Mapping[str, float]]) -> list[_D
     return doubts
 
 
-def _standardised(profiles: Floats) -> Floats:
-    """Columns whose products are their correlations. An unmeasured gene counts as an average one."""
-    seen = ~np.isnan(profiles)
-    centred = np.where(seen, profiles - ratio(np.nansum(profiles, axis=0), seen.sum(axis=0)), 0)
-    return ratio(centred, np.linalg.norm(centred, axis=0), empty=0.0)
+def _standardised(profiles: Iterable[Floats]) -> Floats:
+    """Rows whose products are their correlations. An unmeasured gene counts as an average one."""
+
+    def standardised(profile: Floats) -> Floats:
+        seen = ~np.isnan(profile)
+        centred = np.where(seen, profile - ratio(profile[seen].sum(), seen.sum()), 0)
+        return np.asarray(centred / (np.linalg.norm(centred) or 1))
+
+    return np.array([standardised(profile).astype(np.float32) for profile in profiles])
 
 
 def correlations(means: Floats) -> Floats:
     """Pearson's r between the columns of genes' mean fold changes."""
-    columns = _standardised(means)
-    return np.asarray(columns.T @ columns)
+    rows = _standardised(means.T)
+    return np.asarray(rows @ rows.T, dtype=np.float64)
 
 
 def _measures(design: Design, means: Floats, classes: Classes) -> pd.DataFrame:
@@ -189,13 +193,14 @@ def _like_other_screens(profiles: Mapping[tuple[str, str], Floats], conditions: 
     if len({screen for screen, _ in profiles}) < 2:
         return []
     screens, samples = np.array(list(profiles), dtype=object).T
-    every = _standardised(np.column_stack(list(profiles.values())))
-    common = _standardised(every.mean(axis=1, keepdims=True))
-    alike = correlations(every - common @ (common.T @ every))
+    every = _standardised(profiles.values())
+    common = _standardised([every.mean(axis=0)])[0]
+    left = _standardised(profile - common * (common @ profile) for profile in every)
+    alike = left @ left.T
     alike[samples[:, None] == samples] = -np.inf
     together = screens[:, None] == screens
     own, other = np.where(together, alike, -np.inf).max(axis=1), np.where(together, -np.inf, alike)
-    beyond_chance = max(LIKENESS_MARGIN / 2, 5 / np.sqrt(len(every)))
+    beyond_chance = max(LIKENESS_MARGIN / 2, 5 / np.sqrt(len(common)))
     doubts = []
     for row in np.flatnonzero(
         np.isfinite(own) & (other.max(axis=1) > np.maximum(own + LIKENESS_MARGIN, beyond_chance))

@@ -267,8 +267,8 @@ def test_a_library_of_mostly_essentials_is_scored_though_the_rest_rises(table, s
     dying = dying.assign(
         gene="Y" + dying.index.str.split("-").str[1] + dying["gene"], A=dying["A"] // 4, B=dying["B"] // 4
     )
-    scores = score(pd.concat([table, dying]), fit="logistic").scores["counts"]
-    assert_allclose(scores[score(table).genes], score(table, fit="logistic").scores["counts"], atol=0.5)
+    scores = score(pd.concat([table, dying]), fit="logistic", resample=False).scores["counts"]
+    assert_allclose(scores[score(table).genes], score(table, fit="logistic", resample=False).scores["counts"], atol=0.1)
 
 
 def test_a_screen_with_no_hits_says_why(table, score):
@@ -286,7 +286,7 @@ def test_the_quality_of_samples(table, score):
     assert quality.table["role"].to_dict() == {"T0": "control", "A": "replicate", "B": "replicate"}
     assert_allclose(quality.table.loc["A", ["reads_a_guide", "zero_counts"]].tolist(), [table["A"].mean(), 0.1])
     by_gene = screens.guides.fold_changes("counts").groupby(table["gene"]).mean()
-    assert quality.table.loc["A", "agreement"] == pytest.approx(by_gene["A"].corr(by_gene["B"]))
+    assert quality.table.loc["A", "agreement"] == pytest.approx(by_gene["A"].corr(by_gene["B"]), abs=1e-5)
     assert quality.table.loc["B", "separation"] > 0.99
     assert len(quality.plot().data) >= 5
     pd.testing.assert_frame_equal(stored_again(screens.guides).quality, quality.table, check_index_type=False)
