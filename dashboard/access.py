@@ -5,9 +5,9 @@ import ipaddress
 import socket
 from collections.abc import Sequence
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from flask import Flask, Response, request
+from werkzeug.datastructures import Authorization
 
 from jloe_engine.errors import SettingsError
 
@@ -57,6 +57,12 @@ class Access:
             response.headers["Referrer-Policy"] = "same-origin"
             return response
 
+    def admits(self, authorization: str | None) -> bool:
+        """Whether a request with this Authorization header may be served."""
+        credentials = Authorization.from_header(authorization) if authorization and authorization.isascii() else None
+        given = (credentials.password if credentials else None) or ""
+        return not self.password or hmac.compare_digest(given.encode(), self.password.encode())
+
     def _refusal(self) -> Response | None:
         host = request.host  # Flask refuses a foreign one here
         origin = request.headers.get("Origin")
@@ -64,10 +70,9 @@ class Access:
         embedded = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site") and (
             request.headers.get("Sec-Fetch-Mode") != "navigate"
         )
-        if embedded or (origin is not None and urlsplit(origin).netloc.lower() != host.lower()):
+        if embedded or (origin is not None and origin.partition("://")[2].lower() != host.lower()):
             return Response("Requests from other sites are refused.", 403, mimetype="text/plain")
-        given = (request.authorization.password if request.authorization else None) or ""
-        if self.password and not hmac.compare_digest(given.encode(), self.password.encode()):
+        if not self.admits(request.headers.get("Authorization")):
             challenge = {"WWW-Authenticate": 'Basic realm="JLOE dashboard", charset="UTF-8"'}
             return Response("This server needs its password, with any user name.", 401, challenge, "text/plain")
         return None

@@ -1,15 +1,25 @@
 """How a button's work is declared. A page lists its actions, and a button on any page names one."""
 
-import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from dashboard.address import FORM
+from dashboard.uploads import new_token
 from dashboard.view import View
 from jloe_engine.progress import Progress
 
 EMPTY_FORM = dict.fromkeys(FORM, "")
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A button beside a message: an answer to its question, or a way to undo."""
+
+    label: str
+    action: str
+    argument: str = ""
+    options: Mapping[str, str] = field(default_factory=dict)  # for this action alone, beside those of the address
 
 
 @dataclass(frozen=True)
@@ -20,7 +30,8 @@ class Outcome:
     changes: Mapping[str, str] = field(default_factory=dict)  # to the address
     page: str = ""
     download: str = ""
-    failed: bool = False
+    failed: bool = False  # or waits for an answer: the message stays until it is closed
+    offers: Sequence[Offer] = ()
 
 
 def always(view: View) -> bool:
@@ -44,7 +55,5 @@ class Action:
 
 def file_to_download(view: View, name: str) -> tuple[Path, Outcome]:
     """Where to write a file, and the outcome that hands it to the browser."""
-    token = secrets.token_hex(16)
-    folder = view.site.uploads.folder(token) / "files"
-    folder.mkdir(parents=True)
-    return folder / name, Outcome(download=f"made/{token}")
+    token = new_token()
+    return view.site.uploads.made(token) / name, Outcome(download=f"made/{token}")

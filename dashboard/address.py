@@ -13,6 +13,7 @@ READING = ("kind", "hit_at", "orientation", "duplicates", "column", "sheet", "me
 FORM = (
     *("scores", "samples", "expression", "counts", "guides", "upload", "name", "edits", *READING),
     *("group_by", "symbols", "unlabelled", "resampling", "coding", "multi_target"),
+    *("rename", "regroup", "no_expression", "sample_sheet"),
 )
 _OF_TISSUE = ("screen", "mine", "my_screen", *MODEL)
 # A choice that is dropped when the one it was made under changes.

@@ -1,22 +1,17 @@
 """`jloe-dashboard`."""
 
-import errno
-import logging
 import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from waitress.server import create_server
 
 from dashboard.access import LOOPBACK, Access
+from dashboard.listening import listen
 from dashboard.server import create_app
 from jloe_engine.cli import common
-from jloe_engine.errors import InputError, SettingsError
-from jloe_engine.files import limits
+from jloe_engine.errors import InputError
 from jloe_engine.store.workspace import Workspace
-
-THREADS = 8
 
 
 def serve(
@@ -35,27 +30,15 @@ def serve(
     access = Access(host, allow_host or (), os.environ.get("JLOE_PASSWORD", ""))
     workspace, opening = Workspace(), ""
     if inputs:
-        opening = workspace.keep(workspace.read(inputs, samples, expression, kind=kind))
+        screens = workspace.read(inputs, samples, expression, kind=kind)
+        common.say(screens.kind_sentence)
+        opening = workspace.keep(screens)
     elif samples or expression or kind:
         raise InputError("--samples, --expression and --kind describe score files. Name those too.")
     app = create_app(workspace, opening=opening, access=access, prefix=prefix)
-    # A browser asks for its scripts all at once, which is no overload.
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    try:
-        server = create_server(
-            app.server,
-            host=LOOPBACK if host.lower() == "localhost" else host,
-            port=port,
-            threads=THREADS,
-            max_request_body_size=limits.MAX_BYTES + 1,
-            recv_bytes=1 << 20,
-        )
-    except (OSError, ValueError) as error:
-        taken = isinstance(error, OSError) and error.errno == errno.EADDRINUSE
-        cause = "another program, perhaps this one, uses that port. Choose another with --port" if taken else error
-        raise SettingsError(f"Can't listen on {host}, port {port}: {cause}.") from None
+    server = listen(app.server, access, port)
     shown = LOOPBACK if host == "0.0.0.0" else host
-    address = f"http://{shown}:{getattr(server, 'effective_port', port)}{app.config.url_base_pathname}"
+    address = f"http://{shown}:{server.effective_port}{app.config.url_base_pathname}"
     typer.echo(f"The JLOE dashboard is at {address} (Ctrl+C stops it).")
     server.run()
 

@@ -1,108 +1,138 @@
-"""An import before it is saved: the uploaded files as read, and the user's corrections."""
+"""Dropped files as read, before anything is saved: an import, or additions to the open dataset."""
 
 import hashlib
+import pickle
+import shutil
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from threading import Lock
 
 import orjson
+from cachetools import TTLCache
 
 from dashboard.address import READING
+from dashboard.editor import edits
 from dashboard.view import View, per_view
-from jloe_engine.errors import ChoiceError, InputError, SettingsError
+from jloe_engine.errors import InputError
+from jloe_engine.files.expression import add_expression
 from jloe_engine.files.options import ReadOptions
 from jloe_engine.files.reading import Reading, read_files
-from jloe_engine.lines import without_replicate
-from jloe_engine.progress import Progress, quietly
+from jloe_engine.files.samples import add_samples, open_samples
+from jloe_engine.progress import Progress, quietly, stage
 from jloe_engine.screens import Screens
-from jloe_engine.settings import SPECS
-from jloe_engine.store.home import writing
-from jloe_engine.store.library import Library
+from jloe_engine.store.dataset_format import read_dataset, write_dataset
+from jloe_engine.store.entries import Entry
+from jloe_engine.store.home import private, writing
+from jloe_engine.store.revisions import without_expression
 
-# Larger uploads are read in the background, with progress and Cancel.
+__all__ = ["edits"]
+
+# Larger uploads are read by a job, with progress and Cancel, which leaves the result beside them.
 QUICK_BYTES = 10 * 10**6
-UPLOADS = ("scores", "samples", "expression")
+UPLOADS = ("scores", "expression", "samples")
 _STATED = [name for name in (*READING, "group_by") if name != "hit_at"]
+_OUTCOME = "outcome.pickle"
+
+_remembered: TTLCache[Path, Reading | InputError] = TTLCache(8, ttl=900)
+_lock = Lock()
+
+
+@per_view
+def open_entry(view: View) -> Entry:
+    """One version of the open dataset, for the whole of a request."""
+    return view.workspace.library.entry(view.dataset_name)
+
+
+def stored(view: View) -> Screens:
+    return view.workspace.open(view.dataset_name, open_entry(view).version)
 
 
 def is_large(view: View) -> bool:
-    return sum(file.stat().st_size for name in UPLOADS for file in view.files(name)) > QUICK_BYTES
+    files = [file for name in ("scores", "expression") for file in view.files(name)]
+    return sum(file.stat().st_size for file in files) > QUICK_BYTES
 
 
-def draft_key(view: View) -> str:
-    chosen = [view.option(name) for name in (*UPLOADS, *_STATED, "symbols")]
-    return hashlib.sha256(orjson.dumps(chosen)).hexdigest()[:24]
+@per_view
+def place(view: View) -> Path:
+    """A folder beside the uploads, named by everything that the draft depends on."""
+    files = [(str(file), file.stat().st_mtime_ns) for name in UPLOADS for file in view.files(name)]
+    version = "" if view.option("scores") else open_entry(view).version
+    key = orjson.dumps([files, version, *map(view.option, (*_STATED, "symbols"))])
+    token = next(filter(None, map(view.option, UPLOADS)), "")
+    return view.site.uploads.folder(token) / f"draft-{hashlib.sha256(key).hexdigest()[:24]}"
 
 
-def _shelf(view: View) -> Library:
-    return Library(view.workspace.home, view.site.uploads.folder(view.option("scores")) / "draft")
-
-
-def read_draft(view: View, progress: Progress = quietly) -> None:
-    """Read the uploads, and keep the outcome beside them: the next request may come to another process."""
-    files, shelf, key = view.files("scores"), _shelf(view), draft_key(view)
-    symbols = view.references.symbols() if view.option("symbols") == "update" else None
-    outcome: dict[str, Any] = {"key": key}
+def _read(view: View, progress: Progress) -> Reading | InputError:
     try:
-        options = ReadOptions(**{name: view.option(name) for name in _STATED if view.option(name)})  # type: ignore[arg-type]
-        reading = read_files(files, options, view.file("samples"), view.file("expression"), symbols, progress)
+        if view.option("scores"):
+            options = ReadOptions(**{name: view.option(name) for name in _STATED if view.option(name)})  # type: ignore[arg-type]
+            symbols = view.references.symbols() if view.option("symbols") == "update" else None
+            step = stage(progress, 0, 2) if view.option("expression") else progress
+            reading = read_files(view.files("scores"), options, symbols=symbols, progress=step)
+            progress = stage(progress, 1, 2)
+        else:
+            reading = Reading(stored(view), "", [])
+        return replace(reading, screens=_with_additions(view, reading.screens, progress))
     except InputError as error:
-        outcome["error"] = [str(error), getattr(error, "option", ""), getattr(error, "choices", [])]
-    else:
-        for earlier in shelf.manifests():
-            shelf.erase(shelf.delete(earlier["name"]))
-        shelf.add(replace(reading.screens, name=key))
-        outcome |= {"name": reading.screens.name, "orientation": reading.orientation, "doubts": reading.doubts}
+        return error
+
+
+def _with_additions(view: View, screens: Screens, progress: Progress) -> Screens:
+    for table in sorted(view.files("samples"), key=lambda file: file.stat().st_mtime_ns):
+        column = view.option("group_by")
+        screens = add_samples(screens, table, column if column and column in open_samples(table).header else None)
+    if expression := view.file("expression"):
+        symbols = view.references.symbols() if screens.origin.symbols_updated else None
+        screens = add_expression(without_expression(screens), expression, symbols, progress)
+    return screens
+
+
+def prepare(view: View, progress: Progress) -> None:
+    """Read large uploads, and leave the outcome where the server's process finds it."""
+    folder, outcome = place(view), _read(view, progress)
+    progress(1, "Preparing the preview")
     with writing("The files were not read"):
-        written = shelf.folder.with_name(f"{key}.json")
-        written.write_bytes(orjson.dumps(outcome))
-        written.replace(shelf.folder.with_name("outcome.json"))
+        for earlier in folder.parent.glob("draft-*"):
+            shutil.rmtree(earlier, ignore_errors=True)
+        private(folder)
+        kept: object = outcome
+        if isinstance(outcome, Reading):
+            kept = vars(outcome) | {"screens": write_dataset(folder, outcome.screens, {})}
+        (folder / "partial").write_bytes(pickle.dumps(kept))
+        (folder / "partial").replace(folder / _OUTCOME)
+
+
+def _prepared(folder: Path) -> Reading | InputError:
+    kept = pickle.loads((folder / _OUTCOME).read_bytes())
+    return (
+        kept if isinstance(kept, InputError) else Reading(**kept | {"screens": read_dataset(folder, kept["screens"])})
+    )
 
 
 @per_view
 def draft(view: View) -> Reading | None:
-    """The uploads as read with the chosen options; None where that is still to be done in the background."""
-    large, shelf, key = is_large(view), _shelf(view), draft_key(view)
-    record = shelf.folder.with_name("outcome.json")
-    if not record.exists() or orjson.loads(record.read_bytes())["key"] != key:
-        if large:
+    """The uploads as read with the chosen options; None while that is still to be done by a job."""
+    folder = place(view)
+    with _lock:
+        outcome = _remembered.get(folder)
+    if outcome is None:
+        if not is_large(view):
+            outcome = _read(view, quietly)
+        elif (folder / _OUTCOME).exists():
+            outcome = _prepared(folder)
+        else:
             if view.option("symbols") == "update":
-                view.references.symbols()
+                view.references.symbols()  # offered here if it is lacking, and not after the job has begun
             return None
-        read_draft(view)
-    outcome = orjson.loads(record.read_bytes())
-    if "error" in outcome:
-        raise ChoiceError(*outcome["error"])
-    return Reading(replace(shelf.open(key), name=outcome["name"]), outcome["orientation"], outcome["doubts"])
+        with _lock:
+            _remembered[folder] = outcome
+    if isinstance(outcome, InputError):
+        raise outcome.with_traceback(None)
+    return outcome
 
 
-def arranged(view: View, screens: Screens) -> Screens:
-    """A draft with the threshold and the groups that the user gave it."""
-    if typed := view.option("hit_at").strip():
-        threshold = float(SPECS["score_threshold"].typed(typed))
-        origin = replace(screens.origin, options={**screens.origin.options, "threshold": threshold})
-        screens = replace(screens, score_threshold=threshold, origin=origin)
-    if (how := view.option("unlabelled", "together")) != "together":
-        unlabelled = [name for name, tissue in zip(screens.names, screens.tissues, strict=True) if not tissue]
-        screens = screens.regrouped({name: without_replicate(name) if how == "names" else name for name in unlabelled})
-    return with_edits(view, screens)
-
-
-def edits(view: View, column: str) -> dict[str, Any]:
-    """What the user typed or ticked in one column of the page's sheet, by row."""
-    rows = view.structured("edits", {})
-    return {row: cells[column] for row, cells in rows.items() if isinstance(cells, dict) and column in cells}
-
-
-def with_edits(view: View, screens: Screens) -> Screens:
-    if not view.option("edits"):
-        return screens
-    used = edits(view, "use")
-    left_out = tuple(name for name in screens.names if not used.get(name, name not in screens.left_out))
-    groups = {name: str(group or "") for name, group in edits(view, "group").items()}
-    return replace(screens.regrouped(groups), left_out=left_out)
-
-
-def require_screens(screens: Screens) -> Screens:
-    if len(screens.left_out) == len(screens.names):
-        raise SettingsError("Every screen is left out. Tick at least one.")
-    return screens
+def release() -> None:
+    """Forget the drafts whose uploads are gone, and so unmap their files."""
+    with _lock:
+        for folder in [folder for folder in _remembered if not folder.with_name("files").exists()]:
+            del _remembered[folder]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dash import Dash
 from dash.fingerprint import build_fingerprint
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response
 
 from dashboard import navigation
 from dashboard.access import Access
@@ -13,7 +13,8 @@ from dashboard.components.shell import frame
 from dashboard.exports import routes as export_routes
 from dashboard.uploads import Uploads
 from dashboard.view import Site
-from dashboard.work import running
+from dashboard.work import routes as work_routes
+from dashboard.work.actions import ACTIONS
 from jloe_engine.errors import JloeError
 from jloe_engine.store.workspace import Workspace
 
@@ -43,14 +44,12 @@ def create_app(workspace: Workspace, *, opening: str = "", access: Access | None
         assets_folder=str(ASSETS),
         url_base_pathname=base,
         suppress_callback_exceptions=True,
-        background_callback_manager=running.SpawningManager(site),
         hooks={"callback_resolved": "jloe.callbackEnded"},
         enable_mcp=False,
         shared_storage=None,
     )
     app.layout = frame()
     navigation.register(app, site)
-    running.register(app, site)
     app.server.register_blueprint(_routes(site), url_prefix=base.rstrip("/"))
     (access or Access()).guard(app.server, app.csp_hashes())
     return app
@@ -59,14 +58,10 @@ def create_app(workspace: Workspace, *, opening: str = "", access: Access | None
 def _routes(site: Site) -> Blueprint:
     routes = Blueprint("jloe", __name__)
 
-    @routes.post("/upload/<token>")
-    def upload(token: str) -> Response:
-        site.uploads.receive(token, request.args.get("name", ""), request.stream, request.content_length or 0)
-        return Response(status=204)
-
     @routes.errorhandler(JloeError)
     def explain(error: JloeError) -> Response:
         return Response(str(error), 422, mimetype="text/plain")
 
+    work_routes.register(routes, site, ACTIONS)
     export_routes.register(routes, site)
     return routes

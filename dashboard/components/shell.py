@@ -22,11 +22,9 @@ _GRAPH_CONFIG: Any = {"showSendToCloud": False, "displayModeBar": False, "respon
 
 def frame() -> html.Div:
     """The part of the layout that outlives every page."""
-    stores = [dcc.Store(id=name) for name in ("request", "shown", "action", "job", "outcome", "job-outcome")]
-    progress = [html.Span("Starting", id="job-doing"), html.Progress(id="job-share", value="0", max="1")]
-    job = html.Div([*progress, html.Button("Cancel", id="job-cancel", className="button")], id="job-bar", hidden=True)
+    stores = [dcc.Store(id=name) for name in ("request", "shown")]
     root = html.Div(html.P("Loading…", className="loading"), id="root")
-    return html.Div([root, job, *stores], id="frame", **data(limit=str(limits.MAX_BYTES)))
+    return html.Div([root, *stores], id="frame", **data(limit=str(limits.MAX_BYTES)))
 
 
 def shell(view: View, page: Page, filled: Filled) -> list[Children]:

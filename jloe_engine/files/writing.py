@@ -3,12 +3,17 @@
 import csv
 import io
 import re
+import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from jloe_engine.kinds import BF
+from jloe_engine.progress import Progress, quietly
+from jloe_engine.screens import Screens
 
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
@@ -70,12 +75,13 @@ def table_text(table: pd.DataFrame, caveat: str = "", separator: str = ",") -> s
 
 
 def gene_list_text(genes: Iterable[str], caveat: str = "") -> str:
-    return "".join(f"{line}\n" for line in [f"# {caveat}"] * bool(caveat) + [inert(gene) for gene in genes])
+    heading = f"# {caveat}\n" if caveat else ""
+    return heading + "".join(f"{inert(gene)}\n" for gene in genes)
 
 
-def write_matrix(matrix: pd.DataFrame, path: Path, caveat: str = "", decimals: int = 6) -> None:
-    """Genes by screens as TSV, formatted a row at a time: ten times faster than `to_csv`."""
-    template = f"\t%.{decimals}f" * matrix.shape[1] + "\n"
+def write_matrix(matrix: pd.DataFrame, path: Path, caveat: str = "", decimals: int | None = 6) -> None:
+    """Genes by screens as TSV, a row at a time: ten times faster than `to_csv`. Without `decimals`, exactly."""
+    template = ("\t%r" if decimals is None else f"\t%.{decimals}f") * matrix.shape[1] + "\n"
     values = matrix.to_numpy()
     # Most genes of a call table are never called.
     zeros, is_zero = template % ((0,) * matrix.shape[1]), ~np.any(values != 0, axis=1)
@@ -87,6 +93,19 @@ def write_matrix(matrix: pd.DataFrame, path: Path, caveat: str = "", decimals: i
         for gene, row, blank in zip(matrix.index.tolist(), values, is_zero.tolist(), strict=True):
             names.writerow([inert(gene)])
             file.write(zeros if blank else (template % tuple(row.tolist())).replace("nan", ""))
+
+
+def write_screen_files(screens: Screens, path: Path, progress: Progress = quietly) -> None:
+    """A zip with a file for each screen, as BAGEL writes them. Only Bayes factors are headed BF."""
+    column, ending = ("BF", "bf") if screens.kind is BF else (screens.kind.unit.replace(" ", "_"), "tsv")
+    genes = pd.Index([inert(gene) for gene in screens.genes], name="GENE")
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for place, name in enumerate(distinct_names(screens.names).values()):
+            progress(place / len(screens.names), f"Writing {name}")
+            scores = pd.Series(screens.values[:, place], genes, name=column).dropna()
+            archive.writestr(f"{name}.{ending}", scores.to_csv(sep="\t", lineterminator="\n"))
+        if about := "\n".join(filter(None, [screens.caveat, screens.origin.credit])):
+            archive.writestr("README.txt", f"{screens.name}: {about}\n")
 
 
 def workbook_bytes(tables: Mapping[str, pd.DataFrame]) -> bytes:

@@ -32,9 +32,8 @@ class Cache:
     def _opened(self) -> Iterator[Any]:
         # Opened for each use, so that deleting the folder under a running server does no harm.
         private(self.folder)
-        with diskcache.Cache(
-            self.folder / "results", timeout=5, size_limit=self.size_limit, eviction_policy="least-recently-used"
-        ) as cache:
+        limits = {"size_limit": self.size_limit, "eviction_policy": "least-recently-used", "cull_limit": 1}
+        with diskcache.Cache(self.folder / "results", timeout=5, **limits) as cache:
             yield cache
 
     @contextmanager
@@ -63,6 +62,9 @@ class Cache:
             if len(stored) < self.size_limit / 2:
                 with self._forgiving(), self._opened() as cache:
                     cache.set(_digest(key), stored, tag=zlib.crc32(stored))
+                    # Each write evicts one entry. `cull` takes ten at a time, which can be all there are.
+                    while cache.volume() > self.size_limit and len(cache) > 2:
+                        cache.set("", b"")
         return result
 
     def clear(self) -> None:

@@ -233,3 +233,6 @@ DATASETS = {
         ReadOptions(kind="bf"),
     ),
 }
+
+# By the key that `jloe fetch` takes.
+RESOURCES = {key: public.scores for key, public in DATASETS.items()} | REFERENCES

@@ -13,6 +13,8 @@ import platformdirs
 
 from jloe_engine.errors import StoreError
 
+CLOCK_SLACK_SECONDS = 60
+
 
 @dataclass(frozen=True)
 class Home:
@@ -46,12 +48,24 @@ class Home:
 
     def sweep(self) -> None:
         """Remove what cancelled or killed runs left behind."""
-        import psutil  # not needed to start
-
         for folder in (self.data / "scratch").glob("*-*"):
             owner = folder.name.partition("-")[0]
-            if owner.isdecimal() and not psutil.pid_exists(int(owner)):
+            if owner.isdecimal() and _is_abandoned(folder, int(owner)):
                 shutil.rmtree(folder, ignore_errors=True)
+
+
+def _is_abandoned(folder: Path, owner: int) -> bool:
+    import psutil  # not needed to start
+
+    try:
+        process = psutil.Process(owner)
+        # A process that is younger than the folder has only inherited its maker's number.
+        is_younger = process.create_time() > folder.stat().st_mtime + CLOCK_SLACK_SECONDS
+        return is_younger or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+    except (psutil.Error, OSError):
+        return False
 
 
 def private(folder: Path) -> Path:
@@ -62,12 +76,12 @@ def private(folder: Path) -> Path:
 
 
 @contextmanager
-def writing(outcome: str) -> Iterator[None]:
+def writing(outcome: str, *, with_path: bool = True) -> Iterator[None]:
     """Turn a failure of the disk into a sentence that ends with `outcome`."""
     try:
         yield
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise StoreError(f"The disk is full. {outcome}. Free some space and try again.") from error
-        where = f" {error.filename}" if error.filename else ""
+        where = f" {error.filename}" if error.filename and with_path else " the file"
         raise StoreError(f"Could not write{where}: {error.strerror or error}. {outcome}.") from error

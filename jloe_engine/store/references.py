@@ -1,31 +1,33 @@
 """Reference lists and gene sets: downloaded, uploaded, or the simulated genome's own. Never fetched unasked."""
 
-import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from jloe_engine.errors import AnalysisError, MissingReferenceError
+from jloe_engine.errors import AnalysisError, InputError, MissingReferenceError, counted
 from jloe_engine.files.lists import read_gene_list, read_gene_sets
-from jloe_engine.files.sources import checksums, stem
+from jloe_engine.files.sources import checksums
 from jloe_engine.files.symbols import SymbolTable, read_symbol_table
-from jloe_engine.files.writing import safe_name
+from jloe_engine.files.writing import gene_list_text, inert
 from jloe_engine.genesets import GeneSets, Markers
 from jloe_engine.screens import Screens
 from jloe_engine.simulate import genome
 from jloe_engine.store import downloads
 from jloe_engine.store.catalogue import REFERENCES
-from jloe_engine.store.home import Home, private, writing
+from jloe_engine.store.home import Home
+from jloe_engine.store.reference_files import SHELVES, ReferenceFiles, Shelf
 
-Shelf = Literal["lists", "sets"]
 CORE_LISTS = {"CEGv2": "essentials", "Sanger core set": "sanger-core", "ADaM": "adam"}
 COLLECTIONS = {REFERENCES[key].title: key for key in ("go", "corum")}
 SIMULATED_COLLECTIONS = {
     "Simulated processes": genome.simulated_processes,
     "Simulated complexes": genome.simulated_complexes,
 }
+_PUBLIC_NAMES = {key: name for name, key in CORE_LISTS.items()} | {"non-essentials": "NEGv1"}
+_OPPOSITES = {f"{species}essentials": f"{species}non-essentials" for species in ("", "mouse-")}
+_OPPOSITES |= {opposite: key for key, opposite in _OPPOSITES.items()}
 _READERS: dict[str, Callable[[Path], object]] = {
     "hgnc": read_symbol_table,
     "corum": read_gene_sets,
@@ -43,26 +45,38 @@ class References:
     files: Mapping[str, Path] = field(default_factory=dict)  # the user's own, in place of downloads
     used: dict[str, Path] = field(default_factory=dict, compare=False)
 
+    @property
+    def stored(self) -> ReferenceFiles:
+        return ReferenceFiles(self.home)
+
+    def _own(self, key: str) -> Path | None:
+        return self.files.get(key) or self.stored.own(key)
+
+    def path(self, key: str) -> Path | None:
+        """The file in force: the user's own if there is one."""
+        return self._own(key) or self.stored.public(key)
+
     def has(self, key: str) -> bool:
-        resource = REFERENCES[key]
-        on_disk = downloads.downloaded_path(self.home, resource).is_file()
-        return key in self.files or on_disk or downloads.mirrored(resource) is not None
+        return self.path(key) is not None
+
+    def title(self, key: str) -> str:
+        """What to call the file in force, such as "CEGv2" or "our essentials (the lab's own)"."""
+        if (own := self._own(key)) and not self.is_published(key):
+            return self.stored.own_name(key, own)
+        return _PUBLIC_NAMES.get(key, REFERENCES[key].title)
+
+    def size(self, key: str) -> str:
+        """Of a reference or an upload that is here, such as "684 genes"."""
+        path = self._located(key)
+        return _described(self._shelf_of(key), _version(path)) if path else "absent"
 
     def _versions(self, purpose: str, *keys: str) -> list[Version]:
-        if lacking := tuple(key for key in keys if not self.has(key)):
-            titles = " and ".join(REFERENCES[key].title for key in lacking)
-            raise MissingReferenceError(f"{purpose} needs: {titles}.", lacking)
-        versions = []
-        for key in keys:
-            path = self.files.get(key) or downloads.downloaded_path(self.home, REFERENCES[key])
-            if key not in self.files and not path.is_file():
-                downloads.fetch(self.home, REFERENCES[key])  # from the mirror
-            versions.append(self._use(key, path))
-        return versions
+        paths = _required(purpose, {key: self.path(key) for key in keys})
+        return [self._use(key, path) for key, path in paths.items()]
 
     def _use(self, key: str, path: Path) -> Version:
         self.used[key] = path
-        return path, path.stat().st_mtime_ns if path.exists() else 0
+        return _version(path)
 
     @property
     def checksums(self) -> dict[str, str]:
@@ -71,15 +85,20 @@ class References:
 
     def checksum(self, key: str) -> str | None:
         """The SHA-256 of a reference or an upload, if it is here."""
-        if key in REFERENCES:
-            path = self._versions("This", key)[0][0] if self.has(key) else None
-        else:
-            path = (self._uploads("lists") | self._uploads("sets")).get(key)
+        path = self._located(key)
         return next(iter(checksums([path]).values())) if path else None
+
+    def _located(self, key: str) -> Path | None:
+        if key in REFERENCES:
+            return self.path(key)
+        if key in (public := CORE_LISTS | COLLECTIONS):
+            return self.stored.public(public[key])
+        return (self.stored.shelved("lists") | self.stored.shelved("sets")).get(key)
 
     def is_published(self, key: str) -> bool:
         """Whether the reference is the public file, rather than a user's stand-in."""
-        return f"sha256:{self.checksum(key)}" == REFERENCES[key].checksum
+        path = self.path(key)
+        return path is not None and downloads.is_intact(path, REFERENCES[key])
 
     def symbols_file(self) -> Path:
         return self._versions("Updating gene symbols", "hgnc")[0][0]
@@ -103,7 +122,8 @@ class References:
         return _markers(essentials, non_essentials, self._spelling(updated, purpose))
 
     def list_names(self, screens: Screens) -> list[str]:
-        return [*(genome.simulated_core_sets() if screens.simulated else CORE_LISTS), *self._uploads("lists")]
+        core = genome.simulated_core_sets() if screens.simulated else map(self.title, CORE_LISTS.values())
+        return list(dict.fromkeys([*core, *self.stored.shelved("lists")]))
 
     def gene_list(self, name: str, screens: Screens) -> Sequence[str]:
         if screens.simulated and name in genome.simulated_core_sets():
@@ -115,11 +135,13 @@ class References:
 
     def gene_lists(self, names: Sequence[str], screens: Screens) -> dict[str, Sequence[str]]:
         """Asks for every list that is lacking at once."""
-        self._versions("This overlap", *(CORE_LISTS[name] for name in names if name in CORE_LISTS))
+        keys = [CORE_LISTS[name] for name in names if name in CORE_LISTS]
+        _required("This overlap", {key: self.stored.public(key) or self.files.get(key) for key in keys})
         return {name: self.gene_list(name, screens) for name in names}
 
     def collection_names(self, screens: Screens) -> list[str]:
-        return [*(SIMULATED_COLLECTIONS if screens.simulated else COLLECTIONS), *self._uploads("sets")]
+        usual = SIMULATED_COLLECTIONS if screens.simulated else map(self.title, COLLECTIONS.values())
+        return [*usual, *self.stored.shelved("sets")]
 
     def collection(self, name: str, screens: Screens, purpose: str = "Enrichment") -> GeneSets:
         if screens.simulated and name in SIMULATED_COLLECTIONS:
@@ -137,29 +159,64 @@ class References:
         return self.collection(self.collection_names(screens)[1], screens, "Searching all complexes")
 
     def _named(self, name: str, public: Mapping[str, str], shelf: Shelf, purpose: str) -> Version:
-        if name in public:
-            return self._versions(purpose, public[name])[0]
-        if name not in (uploads := self._uploads(shelf)):
-            raise AnalysisError(f"Nothing called '{name}' has been uploaded here. Choose another, or upload it.")
-        return self._use(name, uploads[name])
+        if name in (shelved := self.stored.shelved(shelf)):
+            return self._use(name, shelved[name])
+        if in_force := [key for key in public.values() if self.title(key) == name]:
+            return self._versions(purpose, in_force[0])[0]
+        if name in public:  # asked for by its name, though the lab's own file stands in for it
+            return self._use(name, _required(purpose, {public[name]: self.stored.public(public[name])})[public[name]])
+        raise AnalysisError(f"Nothing called '{name}' has been uploaded here. Choose another, or upload it.")
 
-    def _uploads(self, shelf: Shelf) -> dict[str, Path]:
-        return {f"{path.name} (uploaded)": path for path in sorted((self.home.data / shelf).glob("*"))}
+    def uploaded_text(self, key: str) -> str:
+        """A lab's own file as it was understood: a gene a line, or a GMT file."""
+        content = _read(_READERS.get(self._shelf_of(key), read_gene_list), _version(self.stored.uploaded(key)))
+        if isinstance(content, SymbolTable):
+            return "".join(f"{inert(former)}\t{inert(now)}\n" for former, now in content.current.items())
+        if isinstance(content, dict):
+            return "".join("\t".join(map(inert, [name, "", *genes])) + "\n" for name, genes in content.items())
+        return gene_list_text(content)
+
+    def _shelf_of(self, key: str) -> str:
+        return next((shelf for shelf in SHELVES if key in self.stored.shelved(shelf)), key)
+
+    def checked(self, key: str, path: Path) -> str:
+        """Refuse a file that can't serve as the reference `key`, or on that shelf. Returns its size in words."""
+        size = _described(key, _version(path))
+        if key in _OPPOSITES and (opposite := self.stored.public(_OPPOSITES[key])):
+            genes = _read(read_gene_list, _version(path))
+            if 2 * (shared := len(set(genes) & set(_read(read_gene_list, _version(opposite))))) > len(genes):
+                raise InputError(
+                    f"{shared:,} of the {size} in {path.name} are among the {REFERENCES[_OPPOSITES[key]].title}, so "
+                    f"it can't list the {key}. Upload it as the other list."
+                )
+        return size
 
     def add(self, key: str, path: Path) -> str:
         """Keep a user's file as the reference `key`, or on the shelf "lists" or "sets". Returns its name."""
-        _READERS.get(key, read_gene_list)(path)
-        with writing("The file was not saved"), self.home.scratch() as scratch:
-            if key in REFERENCES:
-                target = downloads.downloaded_path(self.home, REFERENCES[key])
-            else:
-                # A name is never reused: saved addresses and settings must keep their meaning.
-                base, content = safe_name(stem(path.name)), path.read_bytes()
-                names = (self.home.data / key / (f"{base} {n}" if n > 1 else base) for n in range(1, 10**5))
-                target = next(name for name in names if not name.exists() or name.read_bytes() == content)
-            private(target.parent)
-            shutil.copyfile(path, scratch / "upload").replace(target)
-        return f"{target.name} (uploaded)"
+        self.checked(key, path)
+        if key in SHELVES:
+            return self.stored.shelve(key, path)
+        self.stored.stand_in(key, path)
+        return self.title(key)
+
+
+def _version(path: Path) -> Version:
+    return path, path.stat().st_mtime_ns if path.exists() else 0
+
+
+def _required(purpose: str, paths: Mapping[str, Path | None]) -> dict[str, Path]:
+    if lacking := tuple(key for key, path in paths.items() if path is None):
+        titles = " and ".join(REFERENCES[key].title for key in lacking)
+        raise MissingReferenceError(f"{purpose} needs: {titles}.", lacking)
+    return {key: path for key, path in paths.items() if path}
+
+
+def _described(key: str, version: Version) -> str:
+    reader = _READERS.get(key, read_gene_list)
+    content = _read(reader, version)
+    if isinstance(content, SymbolTable):
+        return counted(len(content.current), "former symbol")
+    return counted(len(content), "gene" if reader is read_gene_list else "gene set")
 
 
 @lru_cache(maxsize=32)

@@ -10,7 +10,7 @@ from typing import Any
 
 from cachetools import LRUCache
 
-from jloe_engine.errors import StoreError
+from jloe_engine.errors import JloeError, StoreError, listing
 from jloe_engine.files.reading import read_files, read_screens
 from jloe_engine.files.sources import checksums
 from jloe_engine.progress import Progress, quietly, stage
@@ -18,7 +18,8 @@ from jloe_engine.screens import Screens
 from jloe_engine.simulate.panels import BUILT_IN
 from jloe_engine.store import downloads
 from jloe_engine.store.cache import Cache
-from jloe_engine.store.catalogue import DATASETS, REFERENCES
+from jloe_engine.store.catalogue import DATASETS, REFERENCES, RESOURCES
+from jloe_engine.store.entries import Entry
 from jloe_engine.store.home import Home, private
 from jloe_engine.store.library import Library
 from jloe_engine.store.references import References
@@ -109,9 +110,9 @@ class Workspace:
         _refuse_built_in(after.name)
         return self.library.change(entry, before, after, what)
 
-    def require_free(self, name: str) -> None:
+    def require_free(self, name: str, owner: Entry | None = None) -> None:
         _refuse_built_in(name)
-        self.library.require_free(name)
+        self.library.require_free(name, owner)
 
     def find(self, content_hash: str) -> str | None:
         """The library's dataset with exactly these scores and groups, if there is one."""
@@ -149,18 +150,27 @@ class Workspace:
         )
 
     def fetch(self, keys: Sequence[str], progress: Progress = quietly) -> list[str]:
-        """Download references and public datasets. Returns the datasets' names in the library."""
-        names = []
+        """Download references and public datasets. Returns the datasets' names. One failure stops no other."""
+        titles = {key: resource.title for key, resource in RESOURCES.items()}
+        if unknown := [key for key in keys if key not in titles]:
+            raise StoreError(f"There is no download called '{unknown[0]}'. There are {', '.join(titles)}.")
+        names, failures = [], {}
         for index, key in enumerate(keys):
             step = stage(progress, index, len(keys))
-            if key in REFERENCES:
-                downloads.fetch(self.home, REFERENCES[key], step)
-            elif key in DATASETS:
-                names.append(self._fetch_dataset(key, step))
-            else:
-                raise StoreError(
-                    f"There is no download called '{key}'. There are {', '.join([*DATASETS, *REFERENCES])}."
-                )
+            step(0, f"Downloading {titles[key]}")
+            try:
+                if key in REFERENCES:
+                    downloads.fetch(self.home, REFERENCES[key], step)
+                else:
+                    names.append(self._fetch_dataset(key, step))
+            except JloeError as error:
+                failures[key] = str(error)
+        if failures:
+            done, others = [titles[key] for key in keys if key not in failures], [titles[k] for k in failures][1:]
+            said = [f"Downloaded: {listing(done, 12)}."] if done else []
+            said.append(next(iter(failures.values())))
+            said += [f"Also not downloaded: {listing(others, 12)}."] if others else []
+            raise StoreError(" ".join(said))
         return names
 
     def _fetch_dataset(self, key: str, progress: Progress) -> str:

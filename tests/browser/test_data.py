@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 from jloe_engine import Screens, rescue_against, simulate_panel
+from tests.browser import editing
 from tests.chromium import running
 from tests.examples import simulated_scores, write_bagel_files
 
@@ -17,7 +18,7 @@ def test_ten_bagel_files_reach_their_rescued_genes_and_survive_a_restart(browser
         browser.go("Data", "Import")
         browser.drop("#zone-scores", *write_bagel_files(uveal.scores, tmp_path / "bagel"))
         browser.sees("18,006\ngenes", "#preview-note")
-        assert len(browser.rows("screens")) == 10
+        assert len(editing.shown(browser, "screens")) == 10
         browser.type("name", "Our uveal lines")
         browser.press("Save to the library")
         browser.sees("Our uveal lines", "#option-dataset")
@@ -41,8 +42,8 @@ def test_the_preview_is_corrected_before_anything_is_saved(user, workspace, writ
     user.sees("2 screens: S3, S4", "#preview-note")
     user.choose("group_by", "batch")
     user.choose("unlabelled", "Each on its own")
-    user.edit("screens", 3, 1, "treated")
-    user.edit("screens", 0, 2)
+    editing.edit(user, "screens", "S3", "group", "treated")
+    editing.edit(user, "screens", "S0", "use")
     user.choose("kind", "Other scores")
     user.type("hit_at", "4")
     user.sees("score ≥ 4", "#preview-note")
@@ -59,7 +60,7 @@ def test_a_large_file_is_read_in_the_background(user, workspace, tmp_path):
     simulate_panel({"LUNG": 88}).scores.to_csv(tmp_path / "simulated.tsv", sep="\t")
     user.open("import")
     user.drop("#zone-scores", tmp_path / "simulated.tsv")
-    user.until(lambda: user.find("#job-cancel").is_displayed(), "the progress bar")
+    user.until(lambda: user.find(".job").is_displayed(), "the progress bar")
     user.sees("88\nscreens", "#preview-note")
     user.press("Save to the library")
     user.sees("LUNG (88)", "#option-tissue")
@@ -69,7 +70,7 @@ def test_a_large_file_is_read_in_the_background(user, workspace, tmp_path):
 def test_a_saved_dataset_is_regrouped_given_expression_and_deleted_after_asking(user, workspace, write):
     scores = simulated_scores()
     user.open("data", dataset=workspace.keep(Screens.from_frame(scores)))
-    user.edit("screens", 1, 1, "knockout")
+    editing.edit(user, "screens", "S1", "group", "knockout")
     user.drop("#zone-expression", write((scores.abs() / 10).to_csv(), "tpm.csv"))
     user.sees("tpm.csv", "#zone-expression")
     user.press("Save changes")
@@ -140,10 +141,11 @@ def test_a_cancelled_run_leaves_no_process_and_no_dataset_and_can_be_run_again(u
     user.drop("#zone-guides", shared / "data/counts/brunello_library.tsv.gz")
     user.sees("brunello_library", "#zone-guides")
     user.press("Compute Bayes factors")
-    user.until(lambda: "Correcting chromosome" in user.text("#job-doing"), "the correction")
+    user.until(lambda: "Correcting chromosome" in user.text(".job"), "the correction")
     assert jobs()
-    user.press("Cancel", "#job-bar")
-    user.until(lambda: not jobs() and not user.find("#job-bar").is_displayed(), "the job to end")
+    user.press("Cancel", ".job")
+    user.sees("Cancelled", "#message")
+    assert not jobs()
     assert workspace.library.manifests() == []
     user.press("Compute Bayes factors")
     user.sees("corrected by the CRISPRcleanR method", "#result-note")

@@ -1,23 +1,29 @@
 """Import, with a preview."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from dash import html
 
 from dashboard import drafts
-from dashboard.cards import Card, Children, Page, Rows
+from dashboard.actions import Action, Outcome
+from dashboard.cards import Card, Children, Page
 from dashboard.components import controls
 from dashboard.components.links import button, link
 from dashboard.components.notices import caution, hint, sentence
 from dashboard.designs import SYMBOLS
-from dashboard.pages.data import forms
+from dashboard.pages.data import forms, sample_table
 from dashboard.view import View
-from jloe_engine.errors import ChoiceError, JloeError, counted
+from jloe_engine.errors import ChoiceError, InputError, JloeError, counted
 from jloe_engine.files.options import GENES_IN_COLUMNS, GENES_IN_ROWS
 from jloe_engine.files.reading import Reading
 from jloe_engine.kinds import BINARY, KINDS
+from jloe_engine.lines import without_replicate
+from jloe_engine.progress import Progress
 from jloe_engine.screens import Screens
+from jloe_engine.settings import SPECS
 
+FEW_SCREENS = 3  # too few to lend each other evidence, so they are called against a panel
 _ORIENTATIONS = {GENES_IN_ROWS: "Genes in rows", GENES_IN_COLUMNS: "Genes in columns"}
 _QUESTIONS = {
     "duplicates": "For repeated genes, keep the",
@@ -33,18 +39,32 @@ _UNLABELLED = {
 
 
 def _files(view: View) -> Children:
-    about = "Drop a matrix, BAGEL files or a zip of them here, or click to choose"
-    return html.Div(
-        [forms.zone(view, "scores", "Scores", about, many=True), *forms.extra_zones(view)], className="zones"
-    )
+    about = "Drop a matrix, BAGEL or MAGeCK output, or a zip here, or click to choose"
+    zones = [forms.zone(view, "scores", "Scores", about, many=True), *forms.extra_zones(view)]
+    misplaced = forms.wrong_place(view, lambda: drafts.draft(view)) if view.option("scores") else None
+    return [html.Div(zones, className="zones"), misplaced]
+
+
+def _arranged(view: View, screens: Screens) -> Screens:
+    """A draft with the threshold that the user gave it, and its screens without a tissue grouped as they chose."""
+    if typed := view.option("hit_at").strip():
+        threshold = float(SPECS["score_threshold"].typed(typed))
+        origin = replace(screens.origin, options={**screens.origin.options, "threshold": threshold})
+        screens = replace(screens, score_threshold=threshold, origin=origin)
+    if (how := view.option("unlabelled", "together")) != "together":
+        unlabelled = [name for name, tissue in zip(screens.names, screens.tissues, strict=True) if not tissue]
+        screens = screens.regrouped({name: without_replicate(name) if how == "names" else name for name in unlabelled})
+    return screens
 
 
 def _preview(view: View) -> Children:
     if not view.option("scores"):
         return None
     if (draft := drafts.draft(view)) is None:
-        return button("Read the files", "read-draft", style="button primary", auto=drafts.draft_key(view))
-    screens = drafts.arranged(view, draft.screens)
+        return forms.reading_button(view)
+    screens = _arranged(view, draft.screens)
+    with suppress(JloeError):  # said beside Save
+        screens = sample_table.with_edits(view, screens)
     return [*map(caution, draft.doubts), *forms.description(screens), _outdated_symbols(view, screens)]
 
 
@@ -88,9 +108,13 @@ def _ready(view: View) -> Reading | None:
     return None
 
 
-def _screens(view: View) -> Rows | None:
-    draft = _ready(view)
-    return forms.screen_sheet(view, drafts.arranged(view, draft.screens)) if draft else None
+def _screens(view: View) -> Children:
+    if not (draft := _ready(view)):
+        return None
+    screens = draft.screens
+    with suppress(JloeError):  # said in the preview
+        screens = _arranged(view, screens)
+    return sample_table.table(view, screens)
 
 
 def _grouping_controls(view: View) -> list[Children]:
@@ -101,12 +125,50 @@ def _grouping_controls(view: View) -> list[Children]:
 
 
 def _saving(view: View) -> Children:
-    return button("Save to the library", "save-import", style="button primary") if _ready(view) else None
+    if not any(map(view.option, drafts.UPLOADS)):
+        return None
+    if not (draft := _ready(view)):
+        return hint("You can save once the scores have been understood.")
+    try:
+        sample_table.with_edits(view, draft.screens)
+        view.workspace.require_free(_name(view, draft))
+    except JloeError as error:
+        return caution(str(error))
+    return hint("It goes into the library, for everyone who uses this server.")
 
 
-def _name_controls(view: View) -> list[Children]:
-    draft = _ready(view)
-    return [controls.field(view, "name", "Name", view.workspace.library.free_name(draft.screens.name))] if draft else []
+def _name(view: View, draft: Reading) -> str:
+    return view.option("name").strip() or view.workspace.library.free_name(draft.screens.name)
+
+
+def _saving_controls(view: View) -> list[Children]:
+    discard = button("Discard", "discard")
+    if not (draft := _ready(view)):
+        return [discard]
+    name = controls.field(view, "name", "Name", view.workspace.library.free_name(draft.screens.name))
+    return [name, button("Save to the library", "save-import", style="button primary"), discard]
+
+
+def _save(view: View, _: str, progress: Progress) -> Outcome:
+    if not view.option("scores") or (draft := drafts.draft(view)) is None:
+        raise InputError("The scores have not been read with these options yet. Save once the preview shows them.")
+    screens = _arranged(view, draft.screens)
+    if question := sample_table.spelling_question(view, screens, "save-import"):
+        return question
+    screens = replace(sample_table.with_edits(view, screens), name=_name(view, draft))
+    view.workspace.save(screens)
+    return forms.finish(view, screens.name, "mine" if len(screens.kept.names) <= FEW_SCREENS else "fit")
+
+
+def _import_dropped(view: View, _: str, progress: Progress) -> Outcome:
+    if drafts.is_large(view):
+        drafts.prepare(view, progress)
+    if not (draft := _ready(view)) or draft.doubts:
+        return Outcome(changes={"scores": view.option("scores")}, page="import")
+    screens = draft.screens
+    name = view.workspace.keep(screens)
+    size = f"{counted(len(screens.genes), 'gene')} in {counted(len(screens.names), 'screen')}"
+    return replace(forms.finish(view, name), message=f"Saved as {name}: {screens.kind.title} of {size}.")
 
 
 PAGE = Page(
@@ -122,8 +184,13 @@ PAGE = Page(
     [
         Card("files", "1. Files", "words", _files, wide=True),
         Card("preview", "2. What was understood", "words", _preview, wide=True, controls=_reading_controls),
-        Card("screens", "3. Screens and their groups", "sheet", _screens, wide=True, controls=_grouping_controls),
-        Card("saving", "4. Save", "words", _saving, wide=True, controls=_name_controls),
+        Card("screens", "3. Screens, groups and conditions", "words", _screens, wide=True, controls=_grouping_controls),
+        Card("saving", "4. Save", "words", _saving, wide=True, controls=_saving_controls),
     ],
     tab="Import",
 )
+ACTIONS = [
+    Action("save-import", "Saving", _save),
+    Action("import-dropped", "Reading the files", _import_dropped, drafts.is_large),
+    *forms.ACTIONS,
+]
