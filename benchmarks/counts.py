@@ -11,11 +11,17 @@ import pandas as pd
 from benchmarks.inputs import Inputs
 from benchmarks.measure import Tables, duration, in_turns, resident
 from jloe_engine.counts.api import ScoringWarning, score_counts
+from jloe_engine.counts.design import guess_design
 from jloe_engine.store.workspace import Workspace
 
 HAP1, HT29, LIBRARY = "hap1_tkov3_counts.txt", "ht29_brunello_counts.tsv", "brunello_library.tsv.gz"
 SCREENS, REPLICATES = 100, 3
 SUBSETS, SUBSET_GENES = 40, 600
+
+
+def controls_of(counts: Path) -> list[str]:
+    columns = pd.read_csv(counts, sep="\t", nrows=0).columns[2:].tolist()
+    return [column for column, screen in guess_design(columns).items() if screen is None]
 
 
 def score(counts: Path, control: str, library: Path | None = None, screens: dict[str, list[str]] | None = None) -> None:

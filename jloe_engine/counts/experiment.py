@@ -137,6 +137,11 @@ class Experiment:
         if not scored:
             raise AnalysisError("\n".join(problems))
         problems += [screen.why_no_hits for screen in scored if screen.why_no_hits]
+        if scorer.fit and self.classes.stand_ins:
+            problems.append(
+                f"With too few reference non-essentials, {self.classes.stand_ins:,} control guides stand in. Guides "
+                "that cut nowhere grow better than those of any gene, and then give too many hits."
+            )
         if why := self._placing[1]:
             problems.append(f"No copy-number correction was made: {why}.")
         names = [screen.design.name for screen in scored]

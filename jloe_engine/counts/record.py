@@ -73,8 +73,6 @@ def notes(scorer: Scorer, planned: Sequence[Design], scored: Sequence[ScoredScre
         said.append(
             f"Unmeasured{where}, with no guide left: {counted(len(unmeasured), 'gene')} ({listing(unmeasured)})."
         )
-    if scorer.fit and scorer.classes.stand_ins:
-        said.append(f"With too few non-essentials, {counted(scorer.classes.stand_ins, 'control guide')} stand in.")
     if scorer.fit == "logistic":
         said.append(
             f"The line was fitted by {_logistic_line(scorer)}: BAGEL2's own shrinks the BFs where they are few."

@@ -252,7 +252,8 @@ def test_many_screens_at_once_equal_each_alone(table, score):
 
 def test_control_guides_stand_in_for_non_essentials_and_set_the_scale(table, score):
     focused = table.assign(gene=table["gene"].mask(table["gene"].str.startswith("N"), "non-targeting"))
-    screens = score(focused, normalise="controls")
+    with pytest.warns(ScoringWarning, match="400 control guides stand in"):
+        screens = score(focused, normalise="controls")
     assert hits(screens) == pytest.approx(hits(score(table)), abs=5)
     assert "non-targeting" not in screens.genes
     assert "normalised on 400 control guides; 400 control guides stood in" in screens.origin.scoring
