@@ -1,0 +1,1 @@
+"""Two arms of an experiment, compared guide by guide."""

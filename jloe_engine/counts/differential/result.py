@@ -1,0 +1,206 @@
+"""What differs between two arms."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations, islice
+
+import numpy as np
+import pandas as pd
+
+from jloe_engine.arrays import Bools, Floats, row_means
+from jloe_engine.counts.differential.scores import score
+from jloe_engine.counts.differential.two_arms import Arm, TwoArms
+from jloe_engine.errors import AnalysisError, counted
+from jloe_engine.kinds import kind_named
+from jloe_engine.method.hits import Hits
+from jloe_engine.plottable import Chart, Plottable
+from jloe_engine.screens import Origin, Screens, labels, match_genes
+from jloe_engine.significance import benjamini_hochberg
+
+SENSITISER, RESISTANCE = "sensitiser", "resistance"
+COMMON = 0.9
+MOST_PAIRS = 3  # of replicates, in each arm
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    """The test's numbers, which no FDR or panel changes."""
+
+    arms: TwoArms
+    simulated: bool = False
+    origin: Origin | None = None  # of the dataset, which knows its genes' former symbols
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """In the order of the experiment's genes."""
+        from scipy.special import ndtr  # slow to import, and few pages need it
+
+        arms, levels = self.arms, self.arms.levels
+        scores, tested = score(levels), slice(len(arms.genes))
+        z = scores.z[tested]
+        down, up = ndtr(z), ndtr(-z)
+        columns = {
+            "effect": scores.effect[tested],
+            "z": z,
+            "p": np.minimum(down, up),
+            "fdr": np.where(z < 0, benjamini_hochberg(down), benjamini_hochberg(up)),
+            "guides": levels.guides[tested],
+            "guides_agreeing": scores.agreeing[tested],
+        }
+        for arm, dropout in zip(("control", "treated"), levels.dropouts, strict=True):
+            columns[f"{arm}_{self.measure}"] = levels.gene_means(dropout)[tested]
+        return pd.DataFrame(columns, index=arms.genes)
+
+    @property
+    def measure(self) -> str:
+        """What an arm's level is: against the starting sample, or without one against the typical guide."""
+        return "dropout" if self.arms.start else "abundance"
+
+    @cached_property
+    def effects(self) -> Screens:
+        """As a dataset of one screen, which gene sets and panels can be matched to."""
+        name = f"{self.arms.treated.name} against {self.arms.control.name}"
+        values, kind = self.table[["effect"]].to_numpy(), kind_named("fold-change")
+        known = {"simulated": self.simulated, "origin": self.origin or Origin()}
+        return Screens(values, self.arms.genes, labels([name], "screen"), ("",), kind, name, **known)  # type: ignore[arg-type]
+
+    @cached_property
+    def within_arms(self) -> list[tuple[str, str, str, float, Floats]]:
+        """Two replicates posing as arms: their arm, their names, their correlation and their genes' FDRs."""
+        pairs = []
+        for arm in (self.arms.control, self.arms.treated):
+            for first, second in islice(combinations(arm.samples, 2), MOST_PAIRS):
+                posing = replace(self.arms, control=Arm(first, [first]), treated=Arm(second, [second]))
+                table = Contrast(posing).table
+                correlation = table[f"control_{self.measure}"].corr(table[f"treated_{self.measure}"])
+                pairs.append((arm.name, first, second, float(correlation), table["fdr"].to_numpy()))
+        return pairs
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Difference(Plottable):
+    contrast: Contrast
+    max_fdr: float
+    panel: Hits | None = None
+
+    @property
+    def arms(self) -> TwoArms:
+        return self.contrast.arms
+
+    @property
+    def title(self) -> str:
+        return self.contrast.effects.name
+
+    @property
+    def caveat(self) -> str:
+        return self.contrast.effects.caveat
+
+    @property
+    def fdr_text(self) -> str:
+        return f"{100 * self.max_fdr:g}% FDR"
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row for each gene, from the strongest sensitiser to the strongest resistance."""
+        table = self.contrast.table.copy()
+        direction = np.where(table["z"] < 0, SENSITISER, RESISTANCE)
+        table.insert(4, "call", np.where(table["fdr"] <= self.max_fdr, direction, ""))
+        if self.panel is not None:
+            rows = match_genes(self.contrast.effects, self.panel.screens)
+            frequency = np.where(rows >= 0, self.panel.frequency[rows], np.nan)
+            table["panel_frequency"] = frequency
+            table["common_essential"] = np.select([frequency >= COMMON, frequency >= 0], ["yes", "no"], "")
+        return table.sort_values("z", kind="stable")
+
+    @property
+    def hits(self) -> pd.DataFrame:
+        """The genes that pass the FDR in either direction, strongest first."""
+        return self.strongest[self.strongest["call"] != ""]
+
+    @cached_property
+    def strongest(self) -> pd.DataFrame:
+        """Every gene: the hits and then the others, each strongest first in either direction."""
+        return self.table.iloc[np.lexsort((-self.table["z"].abs(), self.table["call"] == ""))]
+
+    @property
+    def sensitisers(self) -> list[str]:
+        """Genes whose guides drop further in the treated arm, strongest first."""
+        return self.hits.index[self.hits["call"] == SENSITISER].tolist()
+
+    @property
+    def resistance(self) -> list[str]:
+        """Genes whose guides fare better in the treated arm, strongest first."""
+        return self.hits.index[self.hits["call"] == RESISTANCE].tolist()
+
+    @property
+    def within_arms(self) -> pd.DataFrame:
+        """What two replicates of one arm yield when they pose as the arms: the noise to expect."""
+        rows = [(*pair, int((fdr <= self.max_fdr).sum())) for *pair, fdr in self.contrast.within_arms]
+        columns = ["arm", "as_control", "as_treated", "correlation", "genes_called"]
+        return pd.DataFrame(rows, columns=columns).set_index("arm")
+
+    @property
+    def noise_sentence(self) -> str:
+        """`within_arms` in words; empty without replicates."""
+        called = self.within_arms["genes_called"]
+        if called.empty:
+            return ""
+        most = counted(int(called.max()), "gene")
+        amount = most if called.min() == called.max() else f"{called.min():,} to {most}"
+        return f"Two replicates of one arm, posing as the arms, give {amount}."
+
+    def guides_of(self, gene: str) -> pd.DataFrame:
+        """A gene's guides, with their reads in each sample once the samples have one depth."""
+        (row,) = self.contrast.effects.locate([gene])
+        if row < 0:
+            raise AnalysisError(f"No guide of {gene} has reads in {self.title}.")
+        arms = self.arms
+        rows = arms.rows[arms.levels.gene_of == row]
+        return pd.DataFrame(arms.reads[rows], index=arms.guides.ids[rows], columns=arms.samples)
+
+    def by_replicate(self, genes: pd.Index) -> pd.DataFrame:
+        """For each sample of the arms, these genes' mean log2 reads against the control arm's mean."""
+        arms, levels = self.arms, self.arms.levels
+        rows = arms.genes.get_indexer(genes)
+        chosen: Bools = np.isin(levels.gene_of, rows)
+        logs = np.hstack([levels.control[chosen], levels.treated[chosen]])
+        changes = pd.DataFrame(logs - row_means(levels.control[chosen])[:, None])
+        means = changes.groupby(levels.gene_of[chosen]).mean().loc[rows]
+        return means.set_axis(genes).set_axis([*arms.control.samples, *arms.treated.samples], axis=1)
+
+    @property
+    def answer(self) -> str:
+        treated, control = self.arms.treated.name, self.arms.control.name
+        if self.hits.empty:
+            return f"No gene differs between {treated} and {control} at {self.fdr_text}."
+        return (
+            f"At {self.fdr_text}, {treated} against {control} gives {counted(len(self.sensitisers), 'sensitiser')} "
+            f"and {counted(len(self.resistance), 'resistance gene')}."
+        )
+
+    @property
+    def cautions(self) -> list[str]:
+        """What this experiment can't tell apart."""
+        cautions = []
+        if not self.arms.has_replicates:
+            cautions.append("With one replicate an arm, a batch difference can't be told from an interaction.")
+        if self.arms.on_controls:
+            cautions.append("Against control guides, an arm that grew for longer makes essential genes differ.")
+        elif not self.arms.start:
+            cautions.append(
+                "Without a starting sample, a difference in growth between the arms is only roughly allowed for."
+            )
+        return cautions
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.arms.guides.notes, *self.arms.notes]
+
+    @property
+    def headline(self) -> str:
+        return " ".join([self.answer, *self.cautions, *([f"{self.caveat.capitalize()}."] if self.caveat else [])])
+
+    def chart(self) -> Chart:
+        from jloe_engine.plots.differences import volcano
+
+        return Chart(volcano(self), self.title, self.caveat)
