@@ -4,10 +4,12 @@ from selenium.webdriver import Keys
 
 _CELL = """const [card, name, key] = arguments, holder = document.querySelector(`#${card}-card [data-editor]`);
 const column = JSON.parse(holder.dataset.editor).columns.findIndex((column) => column.key === key);
-return [...holder.querySelectorAll("tbody tr")].find((row) => row.cells[0].textContent === name).cells[column + 1].firstChild"""
+const rows = [...holder.querySelectorAll("tbody tr")];
+return rows.find((row) => row.cells[0].textContent === name).cells[column + 1].firstChild"""
 _SHOWN = """const value = (cell, input = cell.querySelector("td > input")) =>
     !input ? cell.textContent : input.type === "checkbox" ? input.checked : input.value;
-return [...document.querySelectorAll(`#${arguments[0]}-card .editor tbody tr`)].map((row) => [...row.cells].map((cell) => value(cell)))"""
+const rows = [...document.querySelectorAll(`#${arguments[0]}-card .editor tbody tr`)];
+return rows.map((row) => [...row.cells].map((cell) => value(cell)))"""
 
 
 def click_cell(user, card, row, column):

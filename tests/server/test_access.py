@@ -76,7 +76,7 @@ def test_it_listens_on_loopback_whatever_the_environment_says_and_names_a_taken_
 def test_an_uploads_name_is_never_a_path(client, home, name):
     assert client.post(f"/upload/{TOKEN}", query_string={"name": name}, data=b"GENE\tBF\nMYC\t12\n").status_code == 204
     assert [file.parent.parent.name for file in home.data.parent.rglob("x.bf")] == [TOKEN]
-    assert "1 screens" in page_text(client, "import", scores=TOKEN)
+    assert "1 screen of" in page_text(client, "import", scores=TOKEN)
 
 
 def test_a_server_killed_in_the_middle_of_an_import(workspace):
