@@ -12,6 +12,7 @@ from jloe_engine.errors import AnalysisError
 
 FOLDS = 10
 SEED = 1
+SURE = 10  # the BF from which a gene helps to fit a logistic line, as an essential
 
 GRID = np.arange(-1000, 200) / 100
 # Observations are tallied in thousandths, which BAGEL2's rounded fold changes are already.
@@ -117,7 +118,13 @@ def bayes_factors(changes: Floats, classes: Classes, *, logistic: bool, resample
     # Where most of a guide library is essential, the rest rises by scaling, and would leave GRID.
     rise = max(math.floor(np.median(observations[by_class[1]])), 0)
     observations -= rise
-    densities = [density(observations[rows]) for rows in by_class]
+    densities = shown = [density(observations[rows]) for rows in by_class]
+    if logistic:
+        # Genes that a first line puts beyond doubt join their class. That halves the spread that few references give.
+        slope, intercept = _logistic(GRID, *densities)
+        first = slope * (sums - rise * numbers) + intercept * numbers
+        by_class = [np.flatnonzero(marked[gene_of]) for marked in classes.joined(first >= SURE, first < 0)]
+        densities = [density(observations[rows]) for rows in by_class]
     window = slice(0, len(GRID)) if logistic else _window(non_essentials, *densities)
     grid = GRID[window]
 
@@ -144,4 +151,4 @@ def bayes_factors(changes: Floats, classes: Classes, *, logistic: bool, resample
     if whole[0] >= 0:
         raise _nothing_in_common()
     slopes, intercepts = np.array([fit_without(fold) for fold in range(FOLDS)])[fold_of].T if resample else whole
-    return slopes * sums + intercepts * numbers, Line(*whole, GRID + rise, densities[0], densities[1], window)
+    return slopes * sums + intercepts * numbers, Line(*whole, GRID + rise, shown[0], shown[1], window)

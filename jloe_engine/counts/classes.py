@@ -23,6 +23,7 @@ class Classes:
     gene_of: Ints
     essential: Bools
     non_essential: Bools
+    is_gene: Bools  # and no control
     stand_ins: int = 0  # control guides
 
     @classmethod
@@ -33,12 +34,13 @@ class Classes:
         non_essential = _marked(symbols, markers.non_essentials if markers else ())
         controls = np.flatnonzero(guides.is_control)
         if non_essential.sum() >= MIN_REFERENCE_GENES or len(controls) < MIN_STAND_INS:
-            return cls(guides.gene_of, essential, non_essential)
+            return cls(guides.gene_of, essential, non_essential, is_gene)
         size = min(int(np.median(np.bincount(guides.gene_of))), len(controls) // MIN_STAND_INS)
         gene_of = guides.gene_of.copy()
         gene_of[controls] = len(symbols) + np.arange(len(controls)) // size
         made_up = np.ones(gene_of.max() + 1 - len(symbols), dtype=bool)
-        return cls(gene_of, np.r_[essential, ~made_up], np.r_[non_essential & is_gene, made_up], len(controls))
+        classes = np.r_[essential, ~made_up], np.r_[non_essential & is_gene, made_up]
+        return cls(gene_of, *classes, np.r_[is_gene, ~made_up], len(controls))
 
     @property
     def fewest(self) -> int:
@@ -48,6 +50,11 @@ class Classes:
     def shortage(self) -> str:
         """Why these references can't give Bayes factors; empty where they can."""
         return _shortage(int(self.essential.sum()), int(self.non_essential.sum()))
+
+    def joined(self, essential: Bools, non_essential: Bools) -> tuple[Bools, Bools]:
+        """Each class with those of these genes that are in neither."""
+        free = self.is_gene & ~self.essential & ~self.non_essential
+        return self.essential | (free & essential), self.non_essential | (free & non_essential)
 
     def totals(self, changes: Floats) -> tuple[Floats, Floats]:
         """Each gene's sum and number of observations, NaN where it has none. `changes` is guides by replicates."""

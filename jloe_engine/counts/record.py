@@ -46,7 +46,11 @@ def steps(scorer: Scorer, quality: CountQuality, scored: Sequence[ScoredScreen])
     if scorer.classes.stand_ins:
         said.append(f"{counted(scorer.classes.stand_ins, 'control guide')} stood in for non-essential genes")
     folds = f"with {FOLDS}-fold cross-validation (seed {SEED})" if scorer.resample else "without resampling"
-    line = f", with its line fitted by {_logistic_line(scorer)}" if scorer.fit == "logistic" else ""
+    line = (
+        f", with its line fitted by {_logistic_line(scorer)}, then again with the genes that this put beyond doubt"
+        if scorer.fit == "logistic"
+        else ""
+    )
     return [*said, f"Bayes factors were computed by the BAGEL2 method {folds}{line}"]
 
 
