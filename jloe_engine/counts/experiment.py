@@ -121,7 +121,7 @@ class Experiment:
             return ""
         if self.options.fit != "auto":
             return self.options.fit
-        return "logistic" if self.classes.fewest <= FEW_REFERENCE_GENES else "bagel2"
+        return "logistic" if self.classes.stand_ins or self.classes.fewest <= FEW_REFERENCE_GENES else "bagel2"
 
     def score(self, progress: Progress = quietly) -> Scoring:
         """Every screen that can be scored. It fails only if none can, and then names them all."""
@@ -140,7 +140,7 @@ class Experiment:
         if scorer.fit and self.classes.stand_ins:
             problems.append(
                 f"With too few reference non-essentials, {self.classes.stand_ins:,} control guides stand in. Guides "
-                "that cut nowhere grow better than those of any gene, and then give too many hits."
+                "that cut nowhere grow better than those of any gene, and then give somewhat too many hits."
             )
         if why := self._placing[1]:
             problems.append(f"No copy-number correction was made: {why}.")
