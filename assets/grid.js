@@ -1,69 +1,137 @@
-// What the tables need in the browser. dashboard/components/grid.py names these functions.
+// Draws the tables of dashboard/components/grid.py: only the rows in sight, and every cell as the server worded it.
 window.jloe = window.jloe || {};
 
 (function (jloe) {
-  const fixed = (digits, style = "decimal") =>
-    new Intl.NumberFormat("en", { style, minimumFractionDigits: digits, maximumFractionDigits: digits }).format;
-  const tenths = fixed(1, "percent");
-  const FORMS = {
-    1: fixed(1),
-    2: fixed(2),
-    3: fixed(3),
-    whole: fixed(0),
-    percent: fixed(0, "percent"),
-    share: (value) => (value > 0.9995 && value < 1 ? "> 99.9%" : tenths(value)),
-    chance: (value) => (value > 0.9995 ? "> 99.9%" : tenths(value)),
-    p: (value) => (value < 1e-300 ? "< 1e-300" : value < 0.001 ? value.toExponential(1) : value.toFixed(3)),
-  };
-  const CELL_CLASSES = { hit: "is-hit", rescued: "is-rescued", "not called": "is-not-called", unmeasured: "is-unmeasured" };
-  let theme;
+  const { element } = jloe;
+  const ROW_PIXELS = 28, MOST_ROWS_SHOWN = 13, SPARE_ROWS = 6, PIXELS_A_WIDTH = 76;
+  const STEPS = { ArrowDown: 1, ArrowUp: -1, PageDown: MOST_ROWS_SHOWN, PageUp: -MOST_ROWS_SHOWN, End: Infinity, Home: -Infinity };
 
-  window.dashAgGridFunctions = {
-    jloeTheme: (quartz) =>
-      (theme ||= quartz.withParams({
-        fontFamily: "inherit",
-        fontSize: 12.5,
-        headerFontSize: 12,
-        accentColor: "#0b5a9c",
-        foregroundColor: "#1f2933",
-        headerBackgroundColor: "#f6f8fa",
-        borderColor: "#e3e7eb",
-        wrapperBorderRadius: 4,
-        cellHorizontalPadding: 9,
-        spacing: 6,
-      })),
-    jloeNumber: ({ value, colDef }) => (value == null ? "" : typeof value === "boolean" ? (value ? "yes" : "") : FORMS[colDef.context](value)),
-    jloeCellClass: ({ value, colDef }) => (colDef.headerName === "Verdict" ? CELL_CLASSES[value] : colDef.headerName === "Caution" ? "is-caution" : ""),
-    jloeEdit({ data, colDef, newValue }) {
-      data[colDef.field] = newValue;
-      const edits = JSON.parse(jloe.options().edits || "{}");
-      edits[data[0]] = { ...edits[data[0]], [colDef.context]: newValue };
-      jloe.go({ edits: JSON.stringify(edits) }, { rebuild: false });
-      return true;
-    },
+  const lengthOf = (grid) => grid.table.columns[0].cells.length;
+
+  function build(grid) {
+    const card = grid.closest(".card");
+    const label = card.querySelector("h2").textContent;
+    const box = { id: `${grid.id}-search`, type: "search", name: grid.table.search, placeholder: "Search this table" };
+    card.querySelector(".search").append(element("input", { ...box, ariaLabel: `Search ${label}`, autocomplete: "off" }));
+    grid.append(element("table", { ariaLabel: label }, element("thead"), element("tbody")), element("p", { className: "none" }));
+    grid.tabIndex = 0;
+    grid.onscroll = () => fillRows(grid);
+    grid.onkeydown = (event) => onKey(grid, event);
+    grid.onclick = (event) => onClick(grid, event);
+  }
+
+  jloe.drawTable = function (grid, table) {
+    const before = grid.table;
+    grid.table = table;
+    if (!before) build(grid);
+    const outline = ({ columns }) => JSON.stringify(columns.map(({ cells, sorted, ...column }) => column));
+    if (!before || outline(before) !== outline(table)) fillHead(grid);
+    table.columns.forEach(({ sorted }, place) => (grid.querySelector("thead tr").cells[place].ariaSort = sorted));
+
+    const card = grid.closest(".card"), length = lengthOf(grid);
+    card.querySelector(".count").textContent = table.count;
+    card.classList.toggle("short", table.total <= MOST_ROWS_SHOWN);
+    grid.querySelector(".none").textContent = length ? "" : table.total ? "Nothing matches the search." : "There are none.";
+    grid.querySelector("table").ariaRowCount = length + 1;
+    // By the whole table's length, so that a search moves nothing on the page.
+    grid.style.setProperty("--rows", Math.min(Math.max(table.total, 1), MOST_ROWS_SHOWN));
+    const asked = [table.search, table.sort].map((name) => jloe.options()[name]).join();
+    if (asked !== grid.asked) Object.assign(grid, { asked, current: -1 }, before ? { scrollTop: 0 } : {});
+    fillRows(grid, before ? grid.scrollTop : 0);
   };
 
-  window.dashAgGridComponentFunctions = {
-    OptionLink: ({ value, colDef: { context } }) =>
-      React.createElement("a", { href: context.page, "data-go": JSON.stringify({ page: context.page, changes: { [context.option]: value } }) }, value),
+  function fillHead(grid) {
+    const { columns } = grid.table;
+    const whole = columns.reduce((sum, { width }) => sum + width, 0);
+    const heads = columns.map(({ title, explanation, style, width }) => {
+      const head = element("th", { scope: "col", className: style, title: explanation }, element("button", {}, title));
+      head.style.width = `${(100 * width) / whole}%`;
+      return head;
+    });
+    grid.querySelector("table").style.minWidth = `${PIXELS_A_WIDTH * whole}px`;
+    grid.querySelector("thead").replaceChildren(element("tr", {}, ...heads));
+    grid.querySelector("tbody").replaceChildren();
+  }
+
+  // Rows are reused, so that a repaint between a press and its release loses no click.
+  function fillRows(grid, top = grid.scrollTop) {
+    const { columns } = grid.table, body = grid.querySelector("tbody"), length = lengthOf(grid);
+    const count = Math.min(length, MOST_ROWS_SHOWN + 2 * SPARE_ROWS);
+    const first = Math.max(0, Math.min(Math.floor(top / ROW_PIXELS) - SPARE_ROWS, length - count));
+    body.style.setProperty("--above", `${first * ROW_PIXELS}px`);
+    body.style.setProperty("--below", `${(length - first - count) * ROW_PIXELS}px`);
+    while (body.rows.length > count) body.deleteRow(-1);
+    while (body.rows.length < count) {
+      const cell = ({ style, page }) => element("td", { className: style }, page ? element("a", { href: page, tabIndex: -1 }, "") : "");
+      body.append(element("tr", {}, ...columns.map(cell)));
+    }
+    [...body.rows].forEach((row, offset) => {
+      row.ariaRowIndex = first + offset + 2;
+      row.classList.toggle("current", first + offset === grid.current);
+      columns.forEach((column, place) => fillCell(row.cells[place], column, column.cells[first + offset]));
+    });
+  }
+
+  function fillCell(cell, { name, page, style }, text) {
+    const holder = page ? cell.firstChild : cell;
+    if (holder.firstChild.data === text) return;
+    holder.firstChild.data = text;
+    if (style !== "number") cell.title = text;
+    if (page) holder.dataset.go = JSON.stringify({ page, changes: { [name]: text } });
+  }
+
+  function onClick(grid, event) {
+    const head = event.target.closest("th"), row = event.target.closest("tbody tr");
+    if (row) grid.current = row.ariaRowIndex - 2;
+    if (!head) return;
+    const { name } = grid.table.columns[head.cellIndex];
+    const next = { [name]: `-${name}`, [`-${name}`]: "" }[jloe.options()[grid.table.sort]] ?? name;
+    jloe.go({ [grid.table.sort]: next }, { rebuild: false });
+  }
+
+  // A table is one stop for Tab. The arrows choose a row, and Enter follows its link.
+  function onKey(grid, event) {
+    if (event.key === "Enter" && event.target === grid) grid.querySelector(".current a")?.click();
+    if (!(event.key in STEPS) || event.altKey) return;
+    event.preventDefault();
+    grid.focus();
+    grid.current = Math.max(0, Math.min(grid.current + STEPS[event.key], lengthOf(grid) - 1));
+    const top = grid.current * ROW_PIXELS;
+    grid.scrollTop = Math.min(top, Math.max(grid.scrollTop, top - (MOST_ROWS_SHOWN - 1) * ROW_PIXELS));
+    fillRows(grid);
+  }
+
+  const grids = () => [...document.querySelectorAll(".grid")].filter((grid) => grid.table);
+
+  jloe.placeInTables = () =>
+    grids().map(({ id, scrollTop, scrollLeft, current }) => ({ id, scrollTop, scrollLeft, current }));
+
+  jloe.returnToTables = function (places) {
+    for (const { id, ...place } of places) {
+      const grid = grids().find((candidate) => candidate.id === id);
+      if (!grid) continue;
+      fillRows(Object.assign(grid, place));
+      if (place.current >= 0) grid.focus({ preventScroll: true });
+    }
   };
 
-  document.addEventListener("input", (event) => {
-    const table = event.target.closest("[data-search]")?.dataset.search;
-    if (table) dash_ag_grid.getApi(table).setGridOption("quickFilterText", event.target.value);
+  document.addEventListener("jloe:ready", () => {
+    for (const box of document.querySelectorAll(".search input")) box.value = jloe.options()[box.name] ?? "";
   });
 
-  // The grid keeps the arrow keys and the focus for its cells, so Enter follows a cell's link.
-  document.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && event.target.matches(".ag-cell")) event.target.querySelector("a")?.click();
-  });
-
-  document.addEventListener("click", (event) => {
-    const table = event.target.closest?.("[data-copy]")?.dataset.copy;
-    if (!table) return;
-    const genes = new Set();
-    dash_ag_grid.getApi(table).forEachNodeAfterFilterAndSort((row) => genes.add(row.data[0].replace(/^[=+@-]/, "'$&")));
-    const caveat = event.target.closest(".card").querySelector(".caveat")?.textContent;
-    jloe.copy([...(caveat ? [`# ${caveat}`] : []), ...genes].join("\n"), `${genes.size.toLocaleString("en")} genes`);
+  // The same text as the gene list's download.
+  document.addEventListener("click", async (event) => {
+    const path = event.target.closest?.("[data-copy]")?.dataset.copy;
+    if (!path) return;
+    jloe.flush();
+    try {
+      const response = await fetch(`${jloe.base}download/${path}?${jloe.query(jloe.options())}`);
+      const text = await response.text();
+      if (!response.ok) return jloe.say(`Nothing was copied. ${response.status === 422 ? text : ""}`, true);
+      const genes = text.split("\n").filter((line) => line && !line.startsWith("# ")).length;
+      jloe.copy(text, genes === 1 ? "1 gene" : `${genes.toLocaleString("en")} genes`);
+    } catch {
+      jloe.say("Nothing was copied, since the server did not answer.", true);
+    }
   });
 })(window.jloe);

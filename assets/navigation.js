@@ -4,175 +4,195 @@ window.jloe = window.jloe || {};
 window.dash_clientside = Object.assign(window.dash_clientside || {}, { jloe: window.jloe });
 
 (function (jloe) {
-  const GESTURE_MILLISECONDS = 1000;
+  const GESTURE_MILLISECONDS = 1000, RETRY_MILLISECONDS = 3000, NARROW_PIXELS = 600, NARROW_MARGINS = 24;
   const LOST = "The server did not answer, so the page may be out of date. Is it still running?";
   const LAST_DATASET = "jloe-last-dataset";
-  jloe.base = JSON.parse(document.getElementById("_dash-config").textContent).url_base_pathname;
+  const rules = JSON.parse(document.body.dataset.rules); // dashboard/address.py explains them
+  const dashStarted = new Promise((resolve) => (jloe.started = () => void resolve()));
+  const places = new Map(); // where the user last was on each page, by its URL
+  jloe.base = document.body.dataset.base;
 
-  let address = fromLocation();
-  let waiting = { steps: [], rebuild: true, history: "replace" }; // not sent yet
-  let sent = null; // sent, and not answered yet
-  let serial = 0;
-  let gesture = { options: "", at: 0 };
+  let address = fromLocation(); // with every change so far, also those that the server has not seen
+  let shownUrl = "";
+  let waiting = null; // what the next request has to do
+  let running = null; // the request that is out
+  let pause = null; // a timer that holds back the next request
+  let gesture = { names: "", at: 0 };
   let dragging = false;
-  let partial = false; // cards out of sight are behind
+  let behind = false; // some cards missed the last change
 
   function fromLocation() {
     const options = Object.fromEntries(new URLSearchParams(location.search));
     return { page: location.pathname.slice(jloe.base.length), options };
   }
 
-  function unanswered() {
-    return [...(sent ? sent.steps : []), ...(waiting ? waiting.steps : [])];
+  function dependentsOf(name) {
+    if (name === "dataset") return Object.keys(address.options).filter((other) => !rules.general.includes(other));
+    return (rules.dependents[name] ?? []).flatMap((other) => [other, ...dependentsOf(other)]);
   }
 
-  // Where the user is, counting changes that the server has not seen yet.
-  jloe.position = () => ({ ...address, steps: unanswered() });
-  jloe.options = () => Object.assign({}, address.options, ...unanswered().map((step) => step.changes));
-  jloe.query = (options) => new URLSearchParams(Object.entries(options).filter(([, text]) => text)).toString();
+  // An empty value removes its option.
+  function moved(changes, page) {
+    const changed = Object.keys(changes).filter((name) => changes[name] !== (address.options[name] ?? ""));
+    const dropped = [...changed.flatMap(dependentsOf), ...(page && page !== address.page ? rules.local : [])];
+    const kept = Object.entries(address.options).filter(([name]) => !dropped.includes(name));
+    const options = Object.entries({ ...Object.fromEntries(kept), ...changes }).filter(([, text]) => text);
+    return { page: page || address.page, options: Object.fromEntries(options) };
+  }
 
-  jloe.go = function (changes, { page = "", rebuild = true } = {}) {
-    waiting = waiting || { steps: [], rebuild: false, history: "push" };
-    const last = waiting.steps.at(-1);
-    if (last && !page && Object.keys(last.changes).join() === Object.keys(changes).join()) last.changes = changes;
-    else waiting.steps.push({ page, changes });
-    // A rebuild under way will put the old value back into the control.
-    waiting.rebuild ||= rebuild || Boolean(sent && sent.rebuild);
-    send();
+  const urlOf = ({ page, options }) => `${jloe.base}${page}?${jloe.query(options)}`;
+  const mayMove = (detail) => document.dispatchEvent(new CustomEvent("jloe:moving", { cancelable: true, detail }));
+
+  jloe.query = (options) => new URLSearchParams(Object.entries(options).filter(([, text]) => text)).toString();
+  jloe.options = () => ({ ...address.options });
+  jloe.position = () => ({ page: address.page, options: jloe.options() });
+  jloe.urlAfter = (changes, page) => urlOf(moved(changes, page));
+
+  // `rebuild` redraws the controls as well as the results.
+  jloe.go = function (changes, { page = "", rebuild = true, wait = 0 } = {}) {
+    if (!mayMove({ page, changes })) return ask({ rebuild: true });
+    const names = Object.keys(changes);
+    address = moved(changes, page);
+    if (page) running?.abort();
+    ask({ rebuild: rebuild || names.some((name) => name in rules.dependents), push: true, top: Boolean(page), names }, wait);
   };
 
-  function send() {
-    if (sent || !waiting) return;
-    [sent, waiting] = [{ ...waiting, serial: ++serial }, null];
-    document.body.dataset.state = "busy";
+  // Whatever holds the user's unsent work hands it over now.
+  jloe.flush = function () {
+    document.dispatchEvent(new CustomEvent("jloe:flush"));
+    if (pause) ask({});
+  };
+
+  addEventListener("popstate", () => {
+    const target = fromLocation();
+    if (!mayMove({ page: target.page, changes: target.options })) return history.pushState(null, "", shownUrl);
+    rememberPlace();
+    running?.abort();
+    [address, waiting, shownUrl] = [target, null, ""];
+    ask({ rebuild: true, top: true, returning: true });
+  });
+
+  function ask({ names = [], ...needs }, wait = 0) {
+    waiting ||= { names: [] };
+    waiting.names = [...new Set([...waiting.names, ...names])];
+    for (const need in needs) waiting[need] ||= needs[need];
+    if (document.body.dataset.state !== "lost") document.body.dataset.state = "busy";
+    clearTimeout(pause);
+    pause = wait ? setTimeout(() => ask({}), wait) : null;
+    send();
+  }
+
+  async function send() {
+    if (running || pause || !waiting) return;
+    const request = waiting;
+    [running, waiting] = [new AbortController(), null];
+    try {
+      await showPage(request, running.signal);
+    } catch (error) {
+      behind = true;
+      if (error.name !== "AbortError") lose(request, error);
+    }
+    running = null;
+    if (waiting) return send();
+    document.body.dataset.state = "ready";
+    document.dispatchEvent(new CustomEvent("jloe:ready", { detail: request }));
+  }
+
+  function lose(request, error) {
+    console.warn(error);
+    if (document.body.dataset.state !== "lost") jloe.say(LOST, true);
+    document.body.dataset.state = "lost";
+    ask({ ...request, rebuild: true }, RETRY_MILLISECONDS);
+  }
+
+  async function showPage(request, signal) {
+    const later = request.top ? [] : jloe.cardsOutOfSight();
+    const { rebuild = false, names } = request;
+    // During a drag only the cards in sight follow, and a search or a sorting concerns only its own table.
+    const skipped = dragging && !rebuild ? later : [];
+    const only = !rebuild && !behind && isOfTables(names) ? names.map((name) => rules.tables[name]) : null;
     const last = JSON.parse(localStorage.getItem(LAST_DATASET));
-    partial = dragging && !sent.rebuild;
-    dash_clientside.set_props("request", { data: { ...address, ...sent, last, only: partial ? cardsInSight() : null } });
+    const body = JSON.stringify({ ...address, rebuild, later, skipped, only, last, pixels: narrowWidth() });
+    const response = await fetch(`${jloe.base}page`, { method: "POST", body, signal, headers: { "Content-Type": "application/json" } });
+    if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+    await dashStarted;
+    behind = skipped.length > 0;
+    let isPainted = false;
+    for await (const part of partsOf(response)) {
+      if (part.card && part.card === later[0]) requestAnimationFrame(() => (isPainted = true));
+      if (later.includes(part.card) && !isPainted) await jloe.nextTask(); // for what is in sight to be painted
+      if (waiting && !pause && later.includes(part.card)) running.abort(); // a newer value is more urgent
+      signal.throwIfAborted();
+      if (part.address) arrive(part, request);
+      // They would put an older value back under the user's hand.
+      else if (part.controls && waiting) waiting.rebuild = true;
+      else await jloe.show(part, rebuild);
+      if (part.frame && request.top) scrollTo(0, 0);
+    }
+    if (request.returning) returnToPlace();
+    if (request.push && request.top && document.activeElement === document.body) document.querySelector("main").focus({ preventScroll: true });
   }
 
-  // During a drag only the cards in sight follow. The others catch up when it ends.
-  function cardsInSight() {
-    const inSight = ({ top, bottom }) => top < innerHeight && bottom >= 0;
-    const cards = [...document.querySelectorAll(".card")].filter((card) => inSight(card.getBoundingClientRect()));
-    return cards.map((card) => card.id.replace(/-card$/, ""));
+  const isOfTables = (names) => names.length > 0 && names.every((name) => name in rules.tables);
+
+  // The server sends a line of JSON for each part of the page, as soon as that is computed.
+  async function* partsOf(response) {
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    let rest = "";
+    for (let chunk; !(chunk = await reader.read()).done; ) {
+      const lines = chunk.value.split("\n");
+      lines[0] = rest + lines[0];
+      rest = lines.pop();
+      for (const line of lines) yield JSON.parse(line);
+    }
   }
 
-  document.addEventListener("pointerdown", (event) => (dragging = Boolean(event.target.closest(".dash-slider-root"))), true);
+  function arrive({ address: settled, title, start }, request) {
+    if (document.body.dataset.state === "lost") {
+      document.body.dataset.state = "busy";
+      if (document.getElementById("message")?.textContent.startsWith(LOST)) jloe.say("");
+    }
+    rememberPlace();
+    document.title = title;
+    localStorage.setItem(LAST_DATASET, JSON.stringify({ dataset: settled.options.dataset, start }));
+    if (!waiting) address = settled;
+    // Safari refuses more than a hundred changes of the history in ten seconds, and of a drag only the end counts.
+    if (dragging) return void (behind = true);
+    const names = request.rebuild ? "" : request.names.join();
+    const goesOn = names && names === gesture.names && Date.now() - gesture.at < GESTURE_MILLISECONDS;
+    gesture = { names, at: Date.now() };
+    const isStep = request.push && !goesOn && !isOfTables(request.names);
+    shownUrl = urlOf(settled);
+    if (shownUrl !== location.pathname + location.search) history[isStep ? "pushState" : "replaceState"](null, "", shownUrl);
+  }
+
+  function rememberPlace() {
+    if (shownUrl) places.set(shownUrl, { top: scrollY, tables: jloe.placeInTables() });
+  }
+
+  function returnToPlace() {
+    const { top = 0, tables = [] } = places.get(shownUrl) ?? {};
+    jloe.returnToTables(tables);
+    scrollTo(0, top);
+  }
+
+  addEventListener("pointerdown", (event) => (dragging = event.target.type === "range"), true);
   for (const type of ["pointerup", "pointercancel"]) {
-    document.addEventListener(type, () => {
+    addEventListener(type, () => {
+      const mustCatchUp = dragging && (behind || running);
       dragging = false;
-      if (partial) waiting ||= { steps: [], rebuild: false, history: "replace" };
-      send();
+      if (mustCatchUp) ask({ push: true });
     }, true);
   }
 
-  function record(shown, request) {
-    const url = `${jloe.base}${shown.page}?${jloe.query(shown.options)}`;
-    const options = request.rebuild ? "" : request.steps.flatMap((step) => Object.keys(step.changes)).join();
-    const sameGesture = options && options === gesture.options && Date.now() - gesture.at < GESTURE_MILLISECONDS;
-    gesture = { options, at: Date.now() };
-    if (url === location.pathname + location.search) return;
-    if (request.history === "push" && !sameGesture) history.pushState(null, "", url);
-    // Safari refuses more than a hundred of these in ten seconds; the last one of a drag is what counts.
-    else if (!waiting && !dragging) history.replaceState(null, "", url);
+  // On a phone the server lays each figure out for its width.
+  function narrowWidth() {
+    return innerWidth < NARROW_PIXELS ? Math.floor((document.body.clientWidth - NARROW_MARGINS) / 10) * 10 : 0;
   }
 
-  jloe.pageShown = function (shown) {
-    if (!shown) return void setTimeout(send);
-    if (!sent || shown.serial !== sent.serial) return;
-    const request = sent;
-    sent = null;
-    if (document.getElementById("message")?.textContent.startsWith(LOST)) jloe.say("");
-    if (request.superseded) return void setTimeout(send);
-    const moved = shown.page !== address.page || request.steps.some((step) => step.page === "complexes");
-    address = { page: shown.page, options: shown.options };
-    record(shown, request);
-    document.title = shown.title;
-    localStorage.setItem(LAST_DATASET, JSON.stringify({ dataset: shown.options.dataset, start: shown.start }));
-    if (moved) scrollTo(0, 0);
-    setTimeout(send);
-    requestAnimationFrame(() => {
-      if (sent || waiting) return;
-      document.body.dataset.state = "ready";
-      document.dispatchEvent(new CustomEvent("jloe:ready", { detail: request }));
-    });
-  };
-
-  // Dash calls this after every callback, also one that failed.
-  jloe.callbackEnded = function (callback, { error }) {
-    if (!error || callback.clientside_function) return;
-    if (sent && callback.inputs[0].id === "request") {
-      waiting = { steps: unanswered(), rebuild: true, history: "push" };
-      sent = null;
-      document.body.dataset.state = "lost";
-    }
-    jloe.say(LOST, true);
-  };
-
-  window.addEventListener("popstate", () => {
-    address = fromLocation();
-    if (sent) Object.assign(sent, { superseded: true, steps: [] });
-    waiting = { steps: [], rebuild: true, history: "replace" };
-    send();
-  });
-
-  function show(option, kind, value) {
-    const id = { as: kind, option };
-    if (document.getElementById(JSON.stringify(id))) dash_clientside.set_props(id, { value });
-  }
-
-  jloe.controlChanged = function (value, { option, as: kind }) {
-    const text = Array.isArray(value) ? JSON.stringify(value) : String(value ?? "");
-    const known = jloe.options()[option];
-    // A slider and its field follow each other, and must not take that for the user's doing.
-    const echo = kind === "slider" ? known && Number(known) === value : text === known;
-    // A menu can't be emptied by hand. It empties itself when its options change under it.
-    if (!echo && !(kind === "choice" && value == null)) {
-      jloe.go({ [option]: text }, { rebuild: kind === "choice" || option === "mine" });
-      if (kind === "slider") show(option, "field", text);
-      else if (text.trim() && Number.isFinite(Number(text))) show(option, "slider", Number(text));
-    }
-    return dash_clientside.no_update;
-  };
-
-  function target(event) {
-    const link = event.target.closest?.("a[data-go]");
-    return link && { link, ...JSON.parse(link.dataset.go) };
-  }
-
-  // A link carries the settings too, for those who open it in a new tab or copy it.
-  for (const type of ["pointerover", "focusin"]) {
-    document.addEventListener(type, (event) => {
-      const { link, page, changes } = target(event) || {};
-      if (!link) return;
-      const options = { ...jloe.options(), ...("dataset" in changes ? { tissue: "" } : {}), ...changes };
-      link.href = `${jloe.base}${page || address.page}?${jloe.query(options)}`;
-    });
-  }
-
-  document.addEventListener("click", (event) => {
-    const { link, page, changes } = target(event) || {};
-    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    jloe.go(changes, { page });
-  });
-
-  // A trace's meta says which options a click sets. Dash's clickData would drop a heatmap's row and column.
-  document.addEventListener("pointerover", (event) => {
-    const graph = event.target.closest?.(".js-plotly-plot");
-    if (!graph || !graph.on || graph.jloeListens === graph.on) return;
-    graph.jloeListens = graph.on;
-    graph.on("plotly_hover", ({ points }) => graph.classList.toggle("clickable", points.some((point) => point.data.meta)));
-    graph.on("plotly_unhover", () => graph.classList.remove("clickable"));
-    graph.on("plotly_click", ({ points }) => {
-      const point = points.find((candidate) => candidate.data.meta);
-      if (!point) return;
-      const { page, rebuild, options } = point.data.meta;
-      const indices = [point.pointNumber].flat();
-      const changes = Object.fromEntries(Object.entries(options).map(([name, by]) => [name, by.values[indices[by.index]]]));
-      jloe.go(changes, { page, rebuild });
-      if (!rebuild) Object.entries(changes).forEach(([option, text]) => show(option, "field", text));
-      if ("part" in changes) document.getElementById("lineage-card").scrollIntoView({ behavior: "smooth", block: "center" });
-    });
-  });
+  let laidOutFor = narrowWidth();
+  addEventListener("resize", () => laidOutFor !== (laidOutFor = narrowWidth()) && ask({ rebuild: true }));
+  addEventListener("online", () => waiting && ask({}));
+  history.scrollRestoration = "manual";
+  ask({ rebuild: true, top: true }); // while Dash is still starting
 })(window.jloe);

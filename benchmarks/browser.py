@@ -1,5 +1,6 @@
 """The dashboard in real Chromium: a slider's move, and the first figure after a start."""
 
+import json
 import random
 import sys
 import time
@@ -7,42 +8,60 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from urllib.parse import urlencode, urlsplit
 
+import requests
 from selenium.webdriver import Chrome, Keys
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
 
 from benchmarks.inputs import LARGEST_TISSUE, Inputs
 from benchmarks.measure import Tables, compared, duration, medians, times
 from dashboard.address import as_option
 from dashboard.pages import page_named
-from jloe_engine import Screens
+from jloe_engine import Screens, simulate_panel
+from jloe_engine.published import TISSUE_SIZES
+from jloe_engine.screens import ALL
 from tests.chromium import APP, headless_chromium, running
+from tests.server.client import parts_of
 
 PAGES = (
-    "fit",
-    "saturation",
-    "complexes",
-    "rescued",
     "mine",
+    "rescued",
+    "complexes",
     "gene",
-    "tissues",
     "compare",
     "pairs",
+    "tissues",
+    "fit",
+    "saturation",
     "quality",
     "export",
 )
-MOVES, STARTS, DRAG_PIXELS = 7, 9, 6
+MOVES, STARTS = 9, 9
+LARGE_TISSUES = {tissue: round(size * 1200 / 659) for tissue, size in TISSUE_SIZES.items()}
 
 # A page is repainted in the frame after its last change.
 _WATCH = """
-window.clock = {pressed: 0, painted: 0};
-for (const type of ["keydown", "pointermove"]) addEventListener(type, (e) => (clock.pressed = e.timeStamp), true);
-new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => (clock.painted = performance.now()))))
-  .observe(document.body, {subtree: true, childList: true, attributes: true, characterData: true});
+window.clock = {pressed: 0, painted: 0, headline: 0};
+addEventListener("keydown", (event) => Object.assign(clock, {pressed: event.timeStamp, headline: 0}), true);
+const everything = {subtree: true, childList: true, attributes: true, characterData: true};
+const watch = (place, note) =>
+  new MutationObserver(() => requestAnimationFrame(() => setTimeout(note))).observe(place, everything);
+watch(document.body, () => (clock.painted = performance.now()));
+watch(document.getElementById("answer"), () => (clock.headline = performance.now()));
 """
 _QUIET = """
 const done = arguments[0], began = performance.now();
-const quiet = () => document.body.dataset.state === "ready" && performance.now() - Math.max(clock.painted, began) > 400;
-const timer = setInterval(() => quiet() && (clearInterval(timer), done((clock.painted - clock.pressed) / 1000)), 100);
+const quiet = () => document.body.dataset.state === "ready" && performance.now() - Math.max(clock.painted, began) > 300;
+const taken = () => [clock.painted, clock.headline].map((time) => (time - clock.pressed) / 1000);
+const timer = setInterval(() => quiet() && (clearInterval(timer), done(taken())), 100);
+"""
+# The figures are parsed before the clock starts.
+_BARE_REACT = """
+const figures = Object.entries(JSON.parse(arguments[0])).map(([card, {data, layout}]) => {
+  const plot = document.querySelector(`#${card}-figure .js-plotly-plot`);
+  return [plot, data, {...layout, width: plot.layout.width}, {displayModeBar: false}];
+});
+setTimeout(() => ((clock.pressed = performance.now()), figures.forEach((figure) => Plotly.react(...figure))), 50);
 """
 _FIRST_FIGURE = """
 const done = arguments[0];
@@ -62,60 +81,62 @@ def chromium() -> Iterator[Chrome]:
 def _choices(screens: Screens, tissue: str) -> dict[str, str]:
     """Fills every page: the tissue is its own reference and its own other dataset."""
     names = screens.tissue(tissue).names.tolist()
-    choices = {"dataset": screens.name, "tissue": tissue}
+    choices = {"dataset": screens.name, "tissue": tissue, "caller": "jloe"}
     choices |= {"wild_type": as_option(names[:2]), "knockout": as_option(names[2:4])}
     for role in ("reference", "other"):
         choices |= {role: screens.name, f"{role}_tissue": tissue}
     return choices
 
 
-def slider_times(driver: Chrome, address: str, option: str, dragging: bool) -> tuple[float, float]:
-    """Moves the slider to a new value, back, and to that value again, which the server then has ready-made."""
-    driver.get(address)
+def _figures(driver: Chrome, url: str) -> str:
+    """Those of the page on display, as the server sends them."""
+    here = driver.execute_script("return jloe.position()")
+    parts = parts_of(requests.post(f"{url}page", json=here).content)
+    return json.dumps({part["card"]: part["figure"] for part in parts if "figure" in part})
+
+
+def slider_times(driver: Chrome, url: str, address: str, option: str) -> list[float]:
+    """To the last repaint, to the headline, and for Plotly alone to make the same change to the page's figures."""
+    driver.get(url + address)
+    WebDriverWait(driver, 120).until(lambda _: driver.find_elements(By.CSS_SELECTOR, "[data-state=ready]"))
     driver.execute_script(_WATCH)
     driver.execute_async_script(_QUIET)
-    thumb = driver.find_element(By.CSS_SELECTOR, f"#option-{option} [role=slider]")
-    box = thumb.rect
-    pointer = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left", "buttons": 1}
 
-    def mouse(event: str, pixels: int = 0) -> None:
-        # WebDriver's own mouse lets go between one chain of actions and the next.
-        pointer["x"] += pixels
-        driver.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": event, "clickCount": 1, **pointer})
+    def react(figures: str) -> float:
+        driver.execute_script(_BARE_REACT, figures)
+        return float(driver.execute_async_script(_QUIET)[0])
 
-    if dragging:
-        mouse("mousePressed")
-
-    def move(direction: int) -> float:
-        if dragging:
-            mouse("mouseMoved", direction * DRAG_PIXELS)
-        else:
-            thumb.send_keys(Keys.RIGHT if direction > 0 else Keys.LEFT)
-        return float(driver.execute_async_script(_QUIET))
-
-    moves = [[move(direction) for direction in (1, -1, 1)] for _ in range(MOVES + 1)]
-    mouse("mouseReleased")
-    assert min(map(min, moves)) > 0, "A move changed nothing."
-    live, _, ready_made = medians(moves[1:])
-    return live, ready_made
+    moves, before = [], _figures(driver, url)
+    for _ in range(MOVES + 1):
+        driver.find_element(By.CSS_SELECTOR, f"#option-{option} [type=range]").send_keys(Keys.RIGHT)
+        ours, after = driver.execute_async_script(_QUIET), _figures(driver, url)
+        react(before)
+        moves.append([*ours, react(after)])
+        before = after
+    return medians(moves[1:])
 
 
 def sliders(inputs: Inputs) -> Tables:
     rows, draw = [], random.Random(inputs.seed)
-    cases = [(size, *chosen, False) for size, chosen in inputs.sizes.items()]
-    cases.insert(2, ("The same, dragged", inputs.paper_sized, LARGEST_TISSUE, True))
-    with chromium() as driver:
+    large_panel = inputs.kept(simulate_panel(LARGE_TISSUES, seed=inputs.seed), "simulated 1200")
+    sizes = [_choices(inputs.paper_sized, LARGEST_TISSUE), _choices(large_panel, ALL)]
+    with chromium() as driver, running() as server:
         for page in map(page_named, PAGES):
-            row = {"Page": page.tab or page.section}
             option, start = ("min_quality", 0.7) if page.name == "quality" else ("threshold", draw.randint(12, 20) / 2)
-            for title, screens, tissue, dragging in cases:
-                query = urlencode(_choices(screens, tissue) | {option: str(start)})
-                # A new server, which has seen none of these values.
-                with running(command=(sys.executable, "-m", "benchmarks.ready_made")) as server:
-                    live, ready_made = slider_times(driver, f"{server.url}{page.name}?{query}", option, dragging)
-                row[title] = f"{duration(live)}, {times(live / ready_made)}"
-            rows.append(row)
-    yield "From a slider's move to the repainted page, and against the same page ready-made", rows
+            (usual, headline, bare), (large, _, _) = (
+                slider_times(driver, server.url, f"{page.name}?{urlencode(choices | {option: start})}", option)
+                for choices in sizes
+            )
+            rows.append(
+                {
+                    "Page": page.tab or page.section,
+                    "Headline": duration(headline) if headline > 0 else "unchanged",
+                    "Last repaint": duration(usual),
+                    "Against `Plotly.react`": times(usual / bare) if bare > 0 else "no figure",
+                    "1,200 screens": f"{duration(large)}, {times(large / usual)}",
+                }
+            )
+    yield "From a slider's move to the repainted page, at 88 simulated screens and at 1,200", rows
 
 
 def start_time(driver: Chrome, command: Sequence[str], port: int) -> tuple[float, int]:

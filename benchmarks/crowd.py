@@ -14,7 +14,7 @@ from benchmarks.measure import Tables, duration
 from dashboard.render import UNEXPECTED
 from jloe_engine import Screens, analyse, simulate_panel
 from tests.chromium import running
-from tests.server.client import page_request, words
+from tests.server.client import page_request, parts_of, text_of
 
 USERS, SECONDS, SAMPLES = 10, 120, 6
 TISSUES = ("LUNG", "SKIN")
@@ -28,12 +28,13 @@ def _visit(url: str, screens: Screens, seed: int, until: float) -> tuple[list[fl
             page, tissue = draw.choice([draw.choice(PAGES), "rescued"]), draw.choice(TISSUES)
             threshold = round(draw.uniform(4, 16), 2)
             options = {"dataset": screens.name, "tissue": tissue, "threshold": str(threshold)}
-            response = session.post(f"{url}_dash-update-component", json=page_request(page, options))
+            began = time.perf_counter()
+            response = session.post(f"{url}page", json=page_request(page, options))
             response.raise_for_status()
-            waits.append(response.elapsed.total_seconds())
-            shown = response.json()["response"]
-            text = words(shown["root"]["children"])
-            assert UNEXPECTED not in text and shown["shown"]["data"]["options"] == options, (page, options)
+            waits.append(time.perf_counter() - began)
+            parts = parts_of(response.content)
+            text = text_of(parts)
+            assert UNEXPECTED not in text and parts[0]["address"]["options"] == options, (page, options)
             if page == "rescued":
                 answers.append((tissue, threshold, text))
     return waits, answers

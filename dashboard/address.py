@@ -6,6 +6,9 @@ from typing import Any
 
 import orjson
 
+from jloe_engine.plots.export import SIZES
+from jloe_engine.settings import SPECS
+
 HOME_PAGE = "fit"
 MODEL = ("model_essentials", "model_fdr")
 # What a form on the Data page holds. It means nothing on another page.
@@ -15,14 +18,12 @@ FORM = (
     *("group_by", "symbols", "unlabelled", "resampling", "coding", "multi_target"),
     *("rename", "regroup", "no_expression", "sample_sheet"),
 )
-_OF_TISSUE = ("screen", "mine", "my_screen", *MODEL)
-# A choice that is dropped when the one it was made under changes.
+_GRID = [f"{side}_{end}" for side in ("fdr", "essentials") for end in ("from", "to", "step")]
+# What suits any dataset. Every other option was chosen for one, and is dropped with it.
+GENERAL = (*(name for name in SPECS if name not in (*_GRID, "score_threshold")), *SIZES, "gene", "genes", "listed")
+# Options that are dropped when the one they were chosen under changes. A page declares further ones.
 DEPENDENTS = {
-    "dataset": (
-        *("tissue", *_OF_TISSUE, "score_threshold", "wild_type", "knockout", "part", "lists", "sets", "complex"),
-        *("reference", "reference_tissue", "other", "other_tissue", "scored", "chromosome", *FORM),
-    ),
-    "tissue": _OF_TISSUE,
+    "tissue": ("screen", "mine", *MODEL),
     "mine": ("my_screen",),
     "lists": ("part",),
     "reference": ("reference_tissue",),
@@ -40,6 +41,11 @@ def as_option(words: Iterable[str]) -> str:
     return orjson.dumps(list(words)).decode()
 
 
+def table_options(card: str) -> tuple[str, str]:
+    """The options that hold a table's search and its sorting: a column's name, after a minus for descending."""
+    return f"{card}.search", f"{card}.sort"
+
+
 @dataclass(frozen=True)
 class Address:
     page: str = HOME_PAGE
@@ -48,16 +54,3 @@ class Address:
     @classmethod
     def of(cls, sent: Mapping[str, Any]) -> "Address":
         return cls(str(sent["page"]) or HOME_PAGE, {str(name): str(text) for name, text in sent["options"].items()})
-
-    def moved(self, page: str | None, changes: Mapping[str, str]) -> "Address":
-        """The address after a link or a control. An empty value removes its option.
-
-        >>> Address("fit", {"dataset": "A", "tissue": "SKIN", "cap": "8"}).moved("gene", {"dataset": "B"})
-        Address(page='gene', options={'cap': '8', 'dataset': 'B'})
-        """
-        changed = [name for name, text in changes.items() if text != self.options.get(name, "")]
-        dropped = {dependent for name in changed for dependent in DEPENDENTS.get(name, ())}
-        if page and page != self.page:
-            dropped |= set(FORM)
-        kept = {name: text for name, text in self.options.items() if name not in dropped and name not in changes}
-        return Address(page or self.page, kept | {name: text for name, text in changes.items() if text})

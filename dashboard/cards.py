@@ -70,4 +70,5 @@ class Page:
     tab: str = ""  # where a section has several pages
     controls: Callable[[View], list[Children]] | None = None
     hosts: Sequence[str] = ()  # settings shown here, and so not in the sidebar
+    dependents: Mapping[str, Sequence[str]] = field(default_factory=dict)
     in_bundle: Callable[[View], bool] = lambda view: True

@@ -1,8 +1,8 @@
 """From a view to what the browser shows. An expected error becomes a sentence where the result would be."""
 
 import logging
-import zlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,14 +11,14 @@ import pandas as pd
 from dash import html
 
 from dashboard.cards import Card, Children, Page, Plot, Rows
-from dashboard.components import grid, sidebar
-from dashboard.components.notices import ABSENT, problem, sentence
+from dashboard.components import grid, shell, sidebar
+from dashboard.components.notices import problem, sentence
 from dashboard.view import View
 from jloe_engine.errors import JloeError
-from jloe_engine.plots.theme import stamped
+from jloe_engine.plots.export import for_screen
 
-# Properties, by the id of the component that takes them.
-Contents = dict[str, dict[str, Any]]
+# What `assets/cards.js` puts in one place on the page.
+Part = dict[str, Any]
 
 UNEXPECTED = "This could not be computed, through a fault in the program. The server's log has the details."
 
@@ -36,46 +36,54 @@ def attempt(make: Callable[[View], Any], view: View) -> Any:
         return JloeError(UNEXPECTED)
 
 
-def contents(view: View, page: Page, only: Collection[str] | None = None) -> Contents:
-    """Everything on the page that follows the settings; of the cards, `only` those named, if any are."""
-    said: set[str] = set()
+def _quietly(make: Callable[[View], Children], view: View) -> Children:
+    """Nothing in case of an error, since the results say what is wrong."""
+    made = attempt(make, view)
+    return None if isinstance(made, JloeError) else made
 
-    def once(error: JloeError, anyway: bool = False) -> Children:
-        # One cause often stops several cards, and saying it in the first is enough.
-        repeated = str(error) in said and not anyway
-        said.add(str(error))
-        return ABSENT if repeated else problem(error)
 
-    answer = attempt(page.answer, view)
-    hints = attempt(sidebar.hints, view)
-    filled: Contents = {
-        "answer": {"children": once(answer) if isinstance(answer, JloeError) else answer},
-        "hints": {"children": None if isinstance(hints, JloeError) else hints},
+def controls(view: View, page: Page, pages: Sequence[Page]) -> Part:
+    makers: dict[str, Callable[[View], Children] | None] = {
+        "menu": lambda view: shell.menu(page, pages),
+        "place": lambda view: view.place,
+        "banner": shell.banner,
+        "choices": sidebar.choices,
+        "folds": partial(sidebar.folds, page=page),
+        "controls": page.controls,
+        **{f"{card.name}-controls": card.controls for card in page.cards},
     }
-    for card in (card for card in page.cards if only is None or card.name in only):
-        made = attempt(card.make, view)
+    return {"controls": {place: _quietly(make, view) for place, make in makers.items() if make}}
+
+
+def results(view: View, page: Page, cards: Sequence[Card], pixels: int = 0) -> Iterator[Part]:
+    """Each as soon as it is computed. `pixels` is the width of a figure, in a window too narrow for the usual."""
+    answer = attempt(page.answer, view)
+    cause = str(answer) if isinstance(answer, JloeError) else None
+    yield {"words": {"answer": problem(answer) if cause else answer, "hints": _quietly(sidebar.hints, view)}}
+    said = {cause}
+    for card in cards:
+        made = attempt(partial(_card, card, pixels), view)
         if isinstance(made, JloeError):
-            may_mend = card.steers_answer if _is_same(made, answer) else card.controls is not None
-            filled[f"{card.name}-note"] = {"children": once(made, anyway=may_mend)}
-        else:
-            filled |= _card_contents(card, made)
-    return filled
+            # One cause often stops several cards. Saying it once is enough, but for a card that can mend it.
+            may_mend = card.steers_answer if str(made) == cause else card.controls is not None
+            is_repeated = str(made) in said and not may_mend
+            said.add(str(made))
+            made = {"state": "repeated", "note": None} if is_repeated else {"state": "failed", "note": problem(made)}
+        yield {"card": card.name, "state": "shown", **made}
 
 
-def _is_same(error: JloeError, answer: Children) -> bool:
-    return isinstance(answer, JloeError) and str(answer) == str(error)
-
-
-def _card_contents(card: Card, made: Any) -> Contents:
+def _card(card: Card, pixels: int, view: View) -> Part:
+    made = card.make(view)
+    if made is None:
+        return {"state": "absent", "note": None}
     if not isinstance(made, Plot | Rows):
-        return {f"{card.name}-note": {"children": ABSENT if made is None else made}}
+        return {"note": made}
     marked = [html.Span(made.caveat, className="caveat")] if made.caveat and isinstance(made, Rows) else []
     caption = html.P([*marked, made.caption], className="caption")
-    note = {f"{card.name}-note": {"children": [sentence(made.finding) if made.finding else None, caption, made.beside]}}
+    note = [sentence(made.finding) if made.finding else None, caption, made.beside]
     if isinstance(made, Rows):
-        return note | {f"{card.name}-table": grid.properties(made)}
-    figure = stamped(made.figure, made.caveat)
-    return note | {f"{card.name}-figure": {"figure": figure, "style": {"height": figure["layout"]["height"]}}}
+        return {"note": note, "table": grid.drawn(view, card.name, made)}
+    return {"note": note, "figure": for_screen(made.figure, made.caveat, pixels)}
 
 
 def as_json(value: Any) -> bytes:
@@ -84,19 +92,3 @@ def as_json(value: Any) -> bytes:
 
 def _plain(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray | pd.Index | pd.Series) else value.to_plotly_json()
-
-
-def packed(filled: Contents, shown: Mapping[str, int]) -> tuple[Contents, dict[str, int]]:
-    """What differs from the browser's fingerprints `shown`, as ready JSON, and the new fingerprints.
-
-    Dash would walk every component and array in Python, which takes longer than computing them.
-    """
-    changed: Contents = {}
-    fingerprints = dict(shown)
-    for target, properties in filled.items():
-        for name, value in properties.items():
-            key, content = f"{target}.{name}", as_json(value)
-            fingerprints[key] = zlib.crc32(content)
-            if fingerprints[key] != shown.get(key):
-                changed.setdefault(target, {})[name] = orjson.Fragment(content)
-    return changed, fingerprints

@@ -1,11 +1,13 @@
 """The app factory."""
 
-from importlib.metadata import version
+import html
+import json
 from pathlib import Path
+from string import Template
 
 from dash import Dash
-from dash.fingerprint import build_fingerprint
 from flask import Blueprint, Response
+from plotly.offline import get_plotlyjs, get_plotlyjs_version
 
 from dashboard import navigation
 from dashboard.access import Access
@@ -21,14 +23,16 @@ from jloe_engine.store.workspace import Workspace
 # The wheel has the assets inside the package, and a clone has them beside it.
 ASSETS = next(folder for root in Path(__file__).parents[:2] if (folder := root / "assets").is_dir())
 
-# Left to Dash, Plotly's script is fetched only once a graph is on the page, and checked anew on every visit.
-_PLOTLY = build_fingerprint("package_data/plotly.min.js", version("plotly"), 0)
-_INDEX = """<!DOCTYPE html>
+# Dash's own address for Plotly's script has the browser check it anew on every visit.
+_PLOTLY = f"plotly-{get_plotlyjs_version()}.js"
+_A_YEAR = 365 * 24 * 3600
+_INDEX = Template("""<!DOCTYPE html>
 <html lang="en">
-<head>{%metas%}<title>{%title%}</title><link rel="icon" href="{base}assets/icon.svg">{%css%}</head>
-<body data-state="busy">{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer>
-<script defer src="{base}_dash-component-suites/plotly/{plotly}"></script></body>
-</html>"""
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="${base}assets/icon.svg">{%css%}
+<script defer src="$base$plotly"></script></head>
+<body data-state="busy" data-base="$base" data-rules="$rules">
+{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
+</html>""")
 
 
 def create_app(workspace: Workspace, *, opening: str = "", access: Access | None = None, prefix: str = "") -> Dash:
@@ -40,16 +44,15 @@ def create_app(workspace: Workspace, *, opening: str = "", access: Access | None
         __name__,
         title="JLOE",
         update_title=None,
-        index_string=_INDEX.replace("{base}", base).replace("{plotly}", _PLOTLY),
+        index_string=_INDEX.substitute(base=base, plotly=_PLOTLY, rules=html.escape(json.dumps(navigation.rules()))),
         assets_folder=str(ASSETS),
         url_base_pathname=base,
         suppress_callback_exceptions=True,
-        hooks={"callback_resolved": "jloe.callbackEnded"},
         enable_mcp=False,
         shared_storage=None,
     )
     app.layout = frame()
-    navigation.register(app, site)
+    navigation.add_callbacks(app, site)
     app.server.register_blueprint(_routes(site), url_prefix=base.rstrip("/"))
     (access or Access()).guard(app.server, app.csp_hashes())
     return app
@@ -58,10 +61,15 @@ def create_app(workspace: Workspace, *, opening: str = "", access: Access | None
 def _routes(site: Site) -> Blueprint:
     routes = Blueprint("jloe", __name__)
 
+    @routes.get(f"/{_PLOTLY}")
+    def plotly() -> Response:
+        return Response(get_plotlyjs(), mimetype="text/javascript", headers={"Cache-Control": f"max-age={_A_YEAR}"})
+
     @routes.errorhandler(JloeError)
     def explain(error: JloeError) -> Response:
         return Response(str(error), 422, mimetype="text/plain")
 
+    navigation.add_route(routes, site)
     work_routes.register(routes, site, ACTIONS)
     export_routes.register(routes, site)
     return routes

@@ -10,6 +10,7 @@ class Column:
     explanation: str = ""
     form: Literal["1", "2", "3", "whole", "percent", "share", "chance", "p"] = "1"  # decimals, or a kind of number
     width: float = 1
+    style: Literal["text", "verdict", "warning"] = "text"
 
 
 _COLUMNS = {
@@ -17,7 +18,10 @@ _COLUMNS = {
     "screen": Column("Screen", width=2.6),
     "tissue": Column("Tissue", width=2.6),
     "verdict": Column(
-        "Verdict", "A hit needs no help. A rescued gene is called with the other screens' evidence.", width=1.3
+        "Verdict",
+        "A hit needs no help. A rescued gene is called with the other screens' evidence.",
+        width=1.3,
+        style="verdict",
     ),
     "bf": Column("BF", "Log2 Bayes factor: this screen's own evidence that the gene is essential.", "3", 0.85),
     "derived_score": Column(
@@ -33,7 +37,9 @@ _COLUMNS = {
     "supporting_screens": Column("Supporting screens", "The other screens in which the gene is a hit.", width=1.15),
     "reference_screens": Column("Reference screens", "The reference screens that measured the gene.", width=1.1),
     "expression": Column("Expression", "log2(TPM+1). Under 1 is not expressed.", width=1.15),
-    "caution": Column("Caution", "A rescue with a negative score rests on the other screens alone.", width=1.8),
+    "caution": Column(
+        "Caution", "A rescue with a negative score rests on the other screens alone.", width=1.8, style="warning"
+    ),
     "reason": Column("Why", width=4.5),
     "rescued_in": Column("Rescued in", "The number of screens in which JLOE rescues the gene."),
     "hit_in": Column("Hit in", "The number of screens in which the gene is a hit."),

@@ -14,8 +14,6 @@ from jloe_engine.errors import JloeError, SettingsError
 from jloe_engine.screens import ALL, Screens
 from jloe_engine.settings import DEFAULTS, SPECS
 
-TYPING_PAUSE_SECONDS = 0.4
-
 
 def control_id(option: str, kind: str) -> dict[str, str]:
     """A `choice` redraws the controls as well as the results, since it may change what they offer."""
@@ -30,12 +28,11 @@ def _labelled(option: str, label: str, control: Children, explanation: str, styl
 def _input(view: View, option: str, default: str, placeholder: str) -> dcc.Input:
     # Text rather than a number input, which would silently drop what it can't read.
     return dcc.Input(
-        id=control_id(option, "field"),
+        id=f"field-{option}",
         name=option,
         type="text",
         value=view.option(option, default),
         placeholder=placeholder,
-        debounce=TYPING_PAUSE_SECONDS,
         autoComplete="off",
     )
 
@@ -54,7 +51,7 @@ def field(
 
 def gene_box(view: View, option: str, label: str) -> html.Div:
     """Unlike an input, a text area keeps the line ends of a pasted column."""
-    box = dcc.Textarea(id=control_id(option, "field"), value=view.option(option), placeholder="PSMA1 PSMA2 MCM6 …")
+    box = dcc.Textarea(id=f"field-{option}", name=option, value=view.option(option), placeholder="PSMA1 PSMA2 MCM6 …")
     return _labelled(option, label, box, "", "long")
 
 
@@ -79,15 +76,14 @@ def slider(view: View, name: str, low: float, high: float, step: float, label: s
     spec, value = SPECS[name], _usual(name)
     with suppress(SettingsError):
         value = str(spec.shown(spec.typed(view.option(name, value))))
-    track = dcc.Slider(
-        id=control_id(name, "slider"),
+    track = dcc.Input(
+        id=f"slider-{name}",
+        type="range",
+        className="track",
         min=low,
         max=max(high, math.ceil(float(value))),
         step=step,
-        value=float(value),
-        marks=None,
-        updatemode="drag",
-        allow_direct_input=False,
+        value=value,
     )
     title = (label or spec.label) + " (%)" * spec.percent
     return _labelled(

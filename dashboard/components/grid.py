@@ -1,79 +1,81 @@
-"""Tables on screen. Rows travel as arrays and columns go by number, so no name is ever parsed by the grid."""
+"""Tables on screen. They are searched, sorted and worded here, so that a download holds what the page shows."""
 
+from dataclasses import replace
 from typing import Any
 
-import dash_ag_grid
-from dash import dcc, html
+import numpy as np
+import pandas as pd
 
-from dashboard.cards import Children, Rows
+from dashboard.address import table_options
+from dashboard.cards import Rows
 from dashboard.components.columns import column_named
-from dashboard.components.links import data
+from dashboard.view import View
+from jloe_engine.arrays import Bools
+from jloe_engine.errors import counted
 from jloe_engine.files.writing import flat
+from jloe_engine.number_forms import FORMS
 
-ROW_PIXELS, HEADER_PIXELS, MOST_ROWS_SHOWN = 28, 48, 13
 # A cell of these columns is a link that sets the option of the same name, on this page.
 _LINKED_PAGES = {"gene": "gene", "complex": "complexes"}
-_OPTIONS = {
-    "theme": {"function": "jloeTheme(themeQuartz)"},
-    "rowHeight": ROW_PIXELS,
-    "headerHeight": HEADER_PIXELS - 6,
-    "animateRows": False,
-    "enableCellTextSelection": True,
-    "tooltipShowDelay": 300,
-    "singleClickEdit": True,
-    "stopEditingWhenCellsLoseFocus": True,
-    "suppressMovableColumns": True,
-    "localeText": {"noRowsToShow": "There are none.", "noMatchingRows": "Nothing matches the search."},
-}
 
 
-def search_box(name: str) -> html.Div:
-    box = dcc.Input(id=f"{name}-search", type="search", placeholder="Search this table", value="")
-    return html.Div(box, className="search", **data(search=name))
+def as_shown(view: View, card: str, rows: Rows) -> Rows:
+    """The rows that pass the card's search, in the order of its sorting."""
+    search, order = map(view.option, table_options(card))
+    if not search and not order:
+        return rows
+    visible = _visible(rows)
+    kept = visible[_holding(visible, search)]
+    names = list(map(str, kept.columns))
+    if (name := order.removeprefix("-")) in names:
+        column = kept.iloc[:, names.index(name)]
+        keys = column if _is_number(column) else column.astype("str").str.casefold().replace("", np.nan)
+        kept = kept.loc[keys.sort_values(ascending=name == order, kind="stable").index]
+    return replace(rows, table=rows.table.iloc[kept.index])
 
 
-def table(name: str, filled: dict[str, Any]) -> Children:
-    empty: dict[str, Any] = {"rowData": [], "columnDefs": []}
-    return dash_ag_grid.AgGrid(id=name, dashGridOptions=_OPTIONS, **(empty | filled))
+def _visible(rows: Rows) -> pd.DataFrame:
+    return flat(rows.table).drop(columns=list(rows.hidden), errors="ignore")
 
 
-def properties(rows: Rows) -> dict[str, Any]:
-    shown = flat(rows.table.drop(columns=list(rows.hidden), errors="ignore"))
-    cells, definitions = [], []
-    for place, (key, values) in enumerate(shown.items()):
-        name, kind = str(key), values.dtype.kind
+def _is_number(column: "pd.Series[Any]") -> bool:
+    return column.dtype.kind in "fiub"
+
+
+def _holding(table: pd.DataFrame, search: str) -> Bools:
+    """Which rows have every word of `search` somewhere in their text."""
+    if not (words := search.casefold().split()):
+        return np.ones(len(table), dtype=bool)
+    texts = [_cells(column, "") for _, column in table.items() if not _is_number(column)]
+    lines = (" ".join(cells).casefold() for cells in zip([""] * len(table), *texts, strict=True))
+    return np.array([all(word in line for word in words) for line in lines], dtype=bool)
+
+
+def _cells(column: "pd.Series[Any]", form: str) -> list[str]:
+    writers = {"f": FORMS.get(form), "i": FORMS["whole"], "u": FORMS["whole"], "b": lambda yes: "yes" if yes else ""}
+    write = writers.get(column.dtype.kind) or str
+    return ["" if gap else write(cell) for cell, gap in zip(column.tolist(), column.isna().tolist(), strict=True)]
+
+
+def drawn(view: View, card: str, rows: Rows) -> dict[str, Any]:
+    """What `assets/grid.js` draws."""
+    shown, columns = _visible(as_shown(view, card, rows)), []
+    search, order = table_options(card)
+    for key, values in shown.items():
+        name = str(key)
         column = column_named(name)
-        # Five decimals are more than is shown, and a third of the text to send.
-        cells.append((values.round(5) if kind == "f" and column.form != "p" else values).tolist())
-        definition: dict[str, Any] = {
-            "field": str(place),
-            "headerName": rows.titles.get(name, column.title),
-            "headerTooltip": column.explanation,
-            "wrapHeaderText": True,
-            "cellDataType": "boolean" if name in rows.editable and kind == "b" else False,
-            "flex": column.width,
-            "minWidth": 72 * min(column.width, 1.8),
-        }
-        if name in rows.editable:
-            definition |= {"editable": True, "cellClass": "editable", "context": name}
-            definition["valueSetter"] = {"function": "jloeEdit(params)"}
-        elif kind in "fiub":
-            definition |= {"type": "rightAligned", "context": column.form if kind == "f" else "whole"}
-            definition |= {
-                "valueFormatter": {"function": "jloeNumber(params)"},
-                "getQuickFilterText": {"function": "''"},
+        columns.append(
+            {
+                "name": name,
+                "title": rows.titles.get(name, column.title),
+                "explanation": column.explanation,
+                "width": column.width,
+                "style": "number" if _is_number(values) else column.style,
+                "page": _LINKED_PAGES.get(name),
+                "sorted": {name: "ascending", f"-{name}": "descending"}.get(view.option(order)),
+                "cells": _cells(values, column.form),
             }
-        elif name in _LINKED_PAGES:
-            definition |= {"cellRenderer": "OptionLink", "context": {"page": _LINKED_PAGES[name], "option": name}}
-            definition |= {"tooltipField": str(place)} if name == "complex" else {}
-        else:
-            definition |= {"tooltipField": str(place), "cellClass": {"function": "jloeCellClass(params)"}}
-        definitions.append(definition)
-    height = HEADER_PIXELS + ROW_PIXELS * min(max(len(shown), 2), MOST_ROWS_SHOWN)
-    style = "short" * (len(shown) <= MOST_ROWS_SHOWN)
-    return {
-        "rowData": list(zip(*cells, strict=True)),
-        "columnDefs": definitions,
-        "style": {"height": height},
-        "className": style,
-    }
+        )
+    total = len(rows.table)
+    count = f"{len(shown):,} of {total:,}" if view.option(search).strip() else counted(total, "row")
+    return {"columns": columns, "total": total, "count": count, "search": search, "sort": order}

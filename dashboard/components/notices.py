@@ -9,8 +9,6 @@ from dashboard.components.links import button, drop_zone
 from jloe_engine.errors import JloeError, MissingReferenceError
 from jloe_engine.store.catalogue import REFERENCES
 
-ABSENT = html.Span(className="absent")
-
 
 def problem(error: JloeError) -> html.Div:
     if not isinstance(error, MissingReferenceError):

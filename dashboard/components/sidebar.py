@@ -22,13 +22,17 @@ from jloe_engine.studies.quality import PAPER_MINIMUM
 _PRIORS = ("base_prior", "cap", "floor", "priors", "published_tissue", "rule")
 
 
-def sidebar(view: View, page: Page, hint_properties: dict[str, Children]) -> html.Aside:
+def choices(view: View) -> list[Children]:
     names = {name: name for name in view.workspace.names()}
     parts: list[Children] = [controls.dropdown(view, "dataset", "Dataset", names, view.dataset_name)]
     with suppress(JloeError):
         parts.append(controls.dropdown(view, "tissue", "Tissue", controls.tissue_choices(view.dataset), view.tissue))
         parts += _thresholds(view, view.dataset)
-    parts.append(html.Div(id="hints", **hint_properties))
+    return parts
+
+
+def folds(view: View, page: Page) -> list[Children]:
+    parts: list[Children] = []
     with suppress(JloeError):
         if view.dataset.kind.jloe != "never":
             parts.append(_fold(view, "Priors and rule", _PRIORS, [controls.setting(view, name) for name in _PRIORS]))
@@ -37,7 +41,7 @@ def sidebar(view: View, page: Page, hint_properties: dict[str, Children]) -> htm
     if "width" not in page.hosts:
         parts.append(_fold(view, "Size of downloaded figures", list(SIZES), size_fields(view)))
     parts.append(link("Reset all settings", "", "button", **dict.fromkeys([*SPECS, *SIZES, *MODEL], "")))
-    return html.Aside(parts, id="sidebar")
+    return parts
 
 
 def _thresholds(view: View, dataset: Screens) -> list[Children]:

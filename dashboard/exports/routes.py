@@ -6,6 +6,7 @@ from flask import Blueprint, Response, abort, request, send_file
 
 from dashboard.address import Address
 from dashboard.cards import Plot, Rows
+from dashboard.components.grid import as_shown
 from dashboard.exports.files import csv_bytes, downloadable, gene_list_bytes
 from dashboard.exports.printing import print_figures
 from dashboard.exports.record import record_of
@@ -24,6 +25,8 @@ def register(routes: Blueprint, site: Site) -> None:
         made = card.make(view)
         if not isinstance(made, Plot | Rows):
             raise AnalysisError("There is nothing to download here with these settings.")
+        if isinstance(made, Rows):
+            made = as_shown(view, card.name, made)
         stem = f"{name} ({card.place(view)}{f', {made.caveat}' * bool(made.caveat)})"
         if kind == "csv":
             content = csv_bytes(made)

@@ -1,7 +1,6 @@
 """Each control changes the page to the engine's numbers."""
 
 import numpy as np
-import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from jloe_engine import analyse
@@ -53,7 +52,7 @@ def test_the_fit_follows_tissue_threshold_and_grid(user, panel):
     options = {"tissue": "all"}
     check()
     assert user.find("#option-threshold input[name]").get_attribute("value") == "10"
-    assert user.find("#option-threshold [role=slider]").get_attribute("aria-valuenow") == "10"
+    assert user.find("#option-threshold [type=range]").get_attribute("value") == "10"
 
 
 def test_a_click_on_the_heatmap_draws_that_model(user, panel):
@@ -127,11 +126,11 @@ def test_a_fast_drag_ends_on_its_last_value_and_builds_no_queue(user, panel):
         }"""
     )
     entries = user.script("return history.length")
-    drag = ActionChains(user.driver, duration=0).click_and_hold(user.find("#option-threshold [role=slider]"))
+    drag = ActionChains(user.driver, duration=0).click_and_hold(user.find("#option-threshold [type=range]"))
     for step in [4] * 25 + [-4] * 32:
         drag.move_by_offset(step, 0)
     drag.release().perform()
-    last = float(user.find("#option-threshold [role=slider]").get_attribute("aria-valuenow"))
+    last = float(user.find("#option-threshold [type=range]").get_attribute("value"))
     assert last < 10
     analysis = analyse(panel, tissue="LUNG", threshold=last)
     user.sees(f"rescued {len(analysis.rescue.rescued_genes):,} genes")
@@ -142,24 +141,21 @@ def test_a_fast_drag_ends_on_its_last_value_and_builds_no_queue(user, panel):
     assert user.script("return history.length") == entries + 1
 
 
-@pytest.mark.parametrize(
-    ("option", "text", "cause"),
-    [
+def test_a_bad_grid_is_named_and_the_curve_stays(user, panel):
+    user.open()
+    for option, text, cause in [
         ("fdr_to", "0.5", "The FDR grid is empty"),
         ("fdr_step", "0.001", "the limit is 40,000"),
         ("fdr_from", "one", "not 'one'"),
-    ],
-)
-def test_a_bad_grid_is_named_and_the_curve_stays(user, panel, option, text, cause):
-    user.open()
-    user.type(option, text)
-    user.sees(cause, "#rmse-note")
-    shows(user, "cumulative", 0, analyse(panel, tissue=COLORECTAL).cumulative.curve)
-    assert user.find("#cumulative-figure").is_displayed()
-    assert not user.find("#rmse-figure").is_displayed()
-    user.type(option, "")
-    user.sees("essential genes")
-    assert user.find("#rmse-figure").is_displayed()
+    ]:
+        user.type(option, text)
+        user.sees(cause, "#rmse-note")
+        shows(user, "cumulative", 0, analyse(panel, tissue=COLORECTAL).cumulative.curve)
+        assert float(user.find("#rmse-figure").value_of_css_property("opacity")) < 0.2
+        assert not user.find("#rmse-card .tools").is_displayed()
+        user.type(option, "")
+        user.sees("essential genes")
+        assert user.find("#rmse-figure").value_of_css_property("opacity") == "1"
 
 
 def test_the_address_restores_the_page_and_back_and_forward_work(user, panel):

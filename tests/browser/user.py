@@ -1,6 +1,7 @@
 """What a user does in the browser, in their words."""
 
 import os
+import re
 import time
 from contextlib import contextmanager, suppress
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -14,6 +15,13 @@ from dashboard.render import UNEXPECTED
 PATIENCE_SECONDS = float(os.environ.get("JLOE_TEST_PATIENCE", 90))
 KEY_SECONDS = 0.12  # an ordinary typist
 LAPTOP, PHONE = (1280, 720), (390, 780)
+
+
+def _read(column):
+    def number(cell):
+        return float(cell.replace(",", "").replace("%", "e-2")) if re.match(r"-?\d", cell) else cell
+
+    return map(number, column["cells"]) if column["style"] == "number" else column["cells"]
 
 
 class User:
@@ -166,7 +174,7 @@ class User:
 
     def nudge(self, option, key=Keys.ARROW_RIGHT):
         before = self.address.get(option)
-        self.find(f"#option-{option} [role=slider]").send_keys(key)
+        self.find(f"#option-{option} [type=range]").send_keys(key)
         self._reached(option, before)
 
     def choose(self, option, label, search=""):
@@ -211,25 +219,20 @@ class User:
         self.until(lambda: self.driver.current_url != before, "the click to count")
         self.settle()
 
+    def columns(self, card):
+        """The table's text by the names of its columns, also of the rows that are scrolled out of sight."""
+        return {column["name"]: column["cells"] for column in self._columns(card)}
+
+    def _columns(self, card):
+        return self.until(lambda: self.script(f"return document.getElementById('{card}-table').table.columns"), card)
+
     def rows(self, card):
-        """The table's rows that pass its search."""
-        collect = (
-            "const rows = []; dash_ag_grid.getApi(arguments[0]).forEachNodeAfterFilter((row) => rows.push(row.data));"
-        )
-        return self.until(lambda: self.script(f"{collect} return rows", f"{card}-table"), f"rows in {card}")
+        """The rows that pass the table's search. Numbers are read back as shown, so they are rounded."""
+        rows = self.until(lambda: list(zip(*map(_read, self._columns(card)), strict=True)), f"rows in {card}")
+        return list(map(list, rows))
 
     def cell(self, card, row, column):
-        return self.find(f'#{card}-table [row-index="{row}"] [col-id="{column}"]')
-
-    def edit(self, card, row, column, text=None):
-        """Types into a cell, or without text, ticks or unticks it."""
-        before, cell = self.address.get("edits"), self.cell(card, row, column)
-        self._click(cell.find_element(By.TAG_NAME, "input") if text is None else cell)
-        if text is not None:
-            box = self.find(f"#{card}-table .ag-cell-inline-editing input")
-            box.send_keys(Keys.CONTROL, "a")
-            box.send_keys(text, Keys.ENTER)
-        self._reached("edits", before)
+        return self.find(f'#{card}-table [aria-rowindex="{row + 2}"] td:nth-child({column + 1})')
 
     def download(self, label, where="body"):
         folder = self.downloads

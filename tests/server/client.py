@@ -3,16 +3,19 @@
 import orjson
 
 
-def page_request(page, options, rebuild=True, shown=None):
-    """The body that asks for a page."""
-    request = {"page": page, "options": options, "steps": [], "rebuild": rebuild, "serial": 1}
-    return {
-        "output": "..root.children...shown.data..",
-        "outputs": [{"id": "root", "property": "children"}, {"id": "shown", "property": "data"}],
-        "inputs": [{"id": "request", "property": "data", "value": request}],
-        "state": [{"id": "shown", "property": "data", "value": shown}],
-        "changedPropIds": ["request.data"],
-    }
+def page_request(page, options):
+    """The body that asks `/page` for a page."""
+    return {"page": page, "options": options, "rebuild": True}
+
+
+def parts_of(content):
+    return [orjson.loads(line) for line in content.splitlines()]
+
+
+def page_parts(client, page, **options):
+    response = client.post("/page", json=page_request(page, options))
+    assert response.status_code == 200
+    return parts_of(response.data)
 
 
 def words(tree):
@@ -24,7 +27,11 @@ def words(tree):
     return "" if tree is None else str(tree)
 
 
+def text_of(parts):
+    """All that a page says, but for its figures and tables."""
+    placed = [tree for part in parts for kind in ("controls", "words") for tree in part.get(kind, {}).values()]
+    return words([*placed, *(part.get(kind) for part in parts for kind in ("frame", "note"))])
+
+
 def page_text(client, page, **options):
-    response = client.post("/_dash-update-component", json=page_request(page, options))
-    assert response.status_code == 200
-    return words(orjson.loads(response.data)["response"]["root"]["children"])
+    return text_of(page_parts(client, page, **options))

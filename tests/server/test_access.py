@@ -41,7 +41,7 @@ def test_its_own_names_are_served(client, host):
     ],
 )
 def test_foreign_origins_are_refused(client, home, headers):
-    assert client.post("/_dash-update-component", json=page_request("fit", {}), headers=headers).status_code == 403
+    assert client.post("/page", json=page_request("fit", {}), headers=headers).status_code == 403
     assert client.post(f"/upload/{TOKEN}?name=a", data=b"x", headers=headers).status_code == 403
     assert list(home.data.rglob("a")) == []
 
@@ -87,7 +87,7 @@ def test_a_server_killed_in_the_middle_of_an_import(workspace):
         ).raise_for_status()
         assert (
             "Save to the library"
-            in requests.post(f"{server.url}_dash-update-component", json=page_request("import", {"scores": TOKEN})).text
+            in requests.post(f"{server.url}page", json=page_request("import", {"scores": TOKEN})).text
         )
         half.sendall(
             f"POST /upload/{TOKEN}?name=b.csv HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\ngene".encode()
