@@ -127,7 +127,7 @@ def test_a_fast_drag_ends_on_its_last_value_and_builds_no_queue(user, panel):
     )
     entries = user.script("return history.length")
     drag = ActionChains(user.driver, duration=0).click_and_hold(user.find("#option-threshold [type=range]"))
-    for step in [4] * 25 + [-4] * 32:
+    for step in [4] * 25 + [-4] * 40:
         drag.move_by_offset(step, 0)
     drag.release().perform()
     last = float(user.find("#option-threshold [type=range]").get_attribute("value"))
