@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from os import PathLike
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -16,7 +17,8 @@ from cachetools import LRUCache
 from jloe_engine.arrays import Bools, Floats, Ints, count
 from jloe_engine.errors import AnalysisError, InputError, listing
 from jloe_engine.guides import Guides
-from jloe_engine.kinds import BF, DERIVED, Kind, kind_named
+from jloe_engine.keywords import suggesting
+from jloe_engine.kinds import BF, DERIVED, Kind
 from jloe_engine.lines import pair_lines
 
 ALL = "all"
@@ -85,25 +87,69 @@ class Screens:
     guides: Guides | None = None  # of all the screens that were scored, whichever are selected
     diagnostics: Mapping[str, Mapping[str, pd.DataFrame]] = field(default_factory=dict)  # of scoring, by screen
 
+    # The readers build on this class, so its constructors import them late.
     @classmethod
+    @suggesting
     def from_frame(
-        cls, scores: pd.DataFrame, *, tissues: Mapping[str, str] | None = None, kind: str = "bf"
+        cls,
+        scores: pd.DataFrame | pd.Series,
+        *,
+        samples: pd.DataFrame | pd.Series | str | PathLike[str] | None = None,
+        tissues: Mapping[str, str] | pd.Series | None = None,
+        expression: pd.DataFrame | str | PathLike[str] | None = None,
+        kind: str | None = None,
+        threshold: float | None = None,
+        orientation: str | None = None,
+        duplicates: str | None = None,
+        group_by: str | None = None,
+        name: str = "screens",
     ) -> "Screens":
-        """Screens from a DataFrame of genes by screens.
+        """Screens from a DataFrame of genes by screens, with the checks and the keywords of `read_screens`.
+
+        `tissues` gives each screen's group by its name. Fewer than 20 genes are Bayes factors unless `kind` is given.
 
         >>> Screens.from_frame(pd.DataFrame({"A": [12.0], "B": [3.0]}, index=["MYC"]))
         <Screens 'screens': Bayes factors, 1 x 2>
         """
-        genes, names = labels(map(str, scores.index), "gene"), labels(map(str, scores.columns), "screen")
-        for axis in (genes, names):
-            if axis.has_duplicates or axis.empty:
-                repeats = listing(axis[axis.duplicated()].unique()) or "there are none"
-                raise InputError(f"Each {axis.name} needs a name of its own: {repeats}.")
-        values = np.array(scores, dtype=np.float64, order="C")
-        if np.isinf(values).any():
-            raise InputError("Scores must be finite. Use NaN for a missing value.")
-        groups = tuple((tissues or {}).get(name, "") for name in names)
-        return cls(values, genes, names, groups, kind_named(kind))
+        from jloe_engine.files.frames import matrix_of_frame
+        from jloe_engine.files.options import ReadOptions
+        from jloe_engine.files.reading import read_memory
+
+        options = ReadOptions(kind, threshold, orientation, duplicates, group_by=group_by)
+        matrix = matrix_of_frame(scores, "The frame", orientation)
+        if tissues is not None:
+            matrix.tissues = {str(screen): str(tissue) for screen, tissue in tissues.items() if pd.notna(tissue)}
+        return read_memory(matrix, name, options, samples, expression)
+
+    @classmethod
+    @suggesting
+    def from_anndata(
+        cls,
+        data: Any,
+        *,
+        layer: str | None = None,
+        expression: pd.DataFrame | str | PathLike[str] | None = None,
+        kind: str | None = None,
+        threshold: float | None = None,
+        orientation: str | None = None,
+        duplicates: str | None = None,
+        group_by: str | None = None,
+        name: str | None = None,
+    ) -> "Screens":
+        """Screens from an AnnData of screens by genes: scores from `X` or a `layer`, the sample table from `obs`."""
+        from jloe_engine.files.h5ad import OURS, matrix_of_anndata
+        from jloe_engine.files.options import ReadOptions
+        from jloe_engine.files.reading import read_memory
+
+        options = ReadOptions(kind, threshold, orientation, duplicates, group_by=group_by)
+        matrix = matrix_of_anndata(data, "The AnnData", layer, orientation)
+        return read_memory(matrix, name or data.uns.get(OURS, {}).get("name", "screens"), options, None, expression)
+
+    def to_anndata(self) -> Any:
+        """An AnnData of screens by genes, with the sample table as `obs` and any expression as a layer."""
+        from jloe_engine.files.h5ad import to_anndata
+
+        return to_anndata(self)
 
     def __repr__(self) -> str:
         simulated = "simulated " if self.simulated else ""

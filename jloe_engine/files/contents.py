@@ -9,10 +9,11 @@ import numpy as np
 from jloe_engine.arrays import Floats
 from jloe_engine.errors import InputError
 from jloe_engine.files import headers
+from jloe_engine.files.dialect import OneColumnError
 from jloe_engine.files.headers import word
 from jloe_engine.files.numbers import as_number
 from jloe_engine.files.sources import PathLike, Source, single_source
-from jloe_engine.files.table import OneColumnError, Table, open_table
+from jloe_engine.files.table import Table, open_table
 
 COLUMNS_SEEN = 60
 MAGECK_SCORE = re.compile(r"(?P<screen>.+)[.|]beta|neg[.|](lfc|score)", re.IGNORECASE)
@@ -31,6 +32,7 @@ class Content:
 _SCORE_THEM = "Turn them into Bayes factors under Data, Read counts, or with `jloe bf`."
 SCORES = Content("the scores of genes", "scores", "Import it under Data, or give it to `jloe run`.")
 READ_COUNTS = Content("the read counts of guides", "counts", _SCORE_THEM)
+GENE_COUNTS = Content("read counts (whole numbers, none negative)", "counts", _SCORE_THEM)
 GUIDE_FOLD_CHANGES = Content("the fold changes of guides", "counts", _SCORE_THEM)
 GUIDE_LIBRARY = Content(
     "a guide library", "guide-library", "Add it to its counts under Data, Read counts, or with `jloe bf --library`."
@@ -43,6 +45,7 @@ EXPRESSION = Content("expression", "expression", "Add it as the expression matri
 GENE_LIST = Content("a list of genes", "gene-list", "It can serve as a reference list.")
 GENE_SETS = Content("gene sets", "gene-sets", "They can serve for enrichment or as complexes.")
 SYMBOLS = Content("HGNC's symbols", "symbols", "It serves to update gene symbols.")
+NUMBERS = Content("a table of numbers", "", "If its genes are what you mean, save their column alone.")
 DRUGZ = Content(
     "DrugZ's differences between two arms",
     "",
@@ -75,7 +78,7 @@ def open_as(source: Source, hints: Sequence[Collection[str]], *wanted: Content, 
         if error.lists_names:
             raise misplaced(source.name, GENE_LIST, wanted[0]) from None
         raise
-    if (held := content_of(table)) and held not in wanted:
+    if (held := content_of(table)) and held not in wanted and not (held is GENE_COUNTS and READ_COUNTS in wanted):
         raise misplaced(table.name, held, wanted[0])
     return table
 
@@ -176,14 +179,15 @@ def _of_samples(table: Table, named: dict[str, int], numbers: list[Floats]) -> C
     if has_text(_CONTROL_COLUMN) or (has_text(["sample"]) and has_text(["screen"])):
         return SAMPLE_SHEET
     keyed = not named.keys().isdisjoint(headers.LINE_ALIASES)
-    if has_text(headers.TISSUE) or has_text(headers.CONDITION) or (keyed and not numbers):
+    described = any(map(any, (row[1:] for row in table.sample)))
+    if has_text(headers.TISSUE) or has_text(headers.CONDITION) or (keyed and described and not numbers):
         return SAMPLE_TABLE
     return None
 
 
 def _of_numbers(values: Floats) -> Content | None:
     if are_counts(values):
-        return READ_COUNTS
+        return GENE_COUNTS
     if values.min() < 0 or values.max() <= 1:
         return SCORES
     return EXPRESSION if len(values) >= 50 and (values < 0.1).mean() > 0.05 and (values % 1).any() else None

@@ -4,13 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from jloe_engine.arrays import count, ratio, row_means
 from jloe_engine.errors import InputError, listing
-from jloe_engine.files.layouts import open_scores, read_sheet
-from jloe_engine.files.options import ReadOptions
+from jloe_engine.files import contents
+from jloe_engine.files.frames import matrix_of_frame
+from jloe_engine.files.layouts import open_scores, read_matrix
+from jloe_engine.files.matrix import Matrix
+from jloe_engine.files.options import GENES_IN_COLUMNS, ReadOptions
+from jloe_engine.files.recognise import recognise_kind, sample_of
 from jloe_engine.files.samples import match_screens
-from jloe_engine.files.sheet import Sheet
 from jloe_engine.files.sources import PathLike, checksums, single_source
 from jloe_engine.files.symbols import SymbolTable
 from jloe_engine.progress import Progress, quietly
@@ -21,42 +25,62 @@ HIGHEST_LOG_TPM = 25  # a million TPM is 20
 
 
 def add_expression(
-    screens: Screens, path: PathLike, symbols: SymbolTable | None = None, progress: Progress = quietly
+    screens: Screens, given: PathLike | pd.DataFrame, symbols: SymbolTable | None = None, progress: Progress = quietly
 ) -> Screens:
     """`screens` with a matrix of log2(TPM+1)."""
-    sheet = read_sheet(open_scores(single_source(path), ReadOptions()), ReadOptions(), progress)
-    origin = replace(screens.origin, checksums={**screens.origin.checksums, **checksums([Path(path)])})
-    return with_expression(replace(screens, origin=origin), sheet, symbols)
+    if isinstance(given, pd.DataFrame):
+        flipped = screens.includes(map(str, given.columns)).sum() > screens.includes(map(str, given.index)).sum()
+        matrix = matrix_of_frame(given, "The expression", GENES_IN_COLUMNS if flipped else None)
+        return with_expression(screens, matrix, symbols)
+    table = open_scores(single_source(given), ReadOptions(), contents.EXPRESSION)
+    matrix = read_matrix(table, ReadOptions(), progress)
+    origin = replace(screens.origin, checksums={**screens.origin.checksums, **checksums([Path(given)])})
+    return with_expression(replace(screens, origin=origin), matrix, symbols)
 
 
-def with_expression(screens: Screens, sheet: Sheet, symbols: SymbolTable | None) -> Screens:
-    # Several loci can share a symbol; the gene is expressed if any of them is.
-    sheet.tidy("highest", symbols)
-    if (sheet.values > HIGHEST_LOG_TPM).any() or (sheet.values < 0).mean() > 0.2:
+def _check_values(matrix: Matrix) -> None:
+    sample = sample_of(matrix.values)
+    if not len(sample):
+        raise InputError(f"{matrix.file} has no expression: every value is missing.")
+    highest = np.nanmax(matrix.values)
+    if contents.are_counts(sample):
+        message = f"{matrix.file} holds read counts, not log2(TPM+1). Transform them first, if they are of RNA."
+        raise contents.MisplacedError(message, matrix.file, contents.READ_COUNTS.place)
+    if matrix.kind or (sample < 0).mean() > 0.2 or highest <= 1:
+        kind = matrix.kind or recognise_kind(matrix)
+        message = f"{matrix.file} looks like {kind.title}, not log2(TPM+1), which runs from 0 to about 17."
+        raise contents.MisplacedError(f"{message} {contents.SCORES.remedy}", matrix.file, contents.SCORES.place)
+    if highest > HIGHEST_LOG_TPM:
         raise InputError(
-            f"{sheet.file} runs from {np.nanmin(sheet.values):g} to {np.nanmax(sheet.values):g}, so it is not "
+            f"{matrix.file} runs from {np.nanmin(matrix.values):g} to {highest:g}, so it is not "
             "log2(TPM+1), which runs from 0 to about 17. Transform it first."
         )
-    targets = screens.locate(sheet.genes)
+
+
+def with_expression(screens: Screens, matrix: Matrix, symbols: SymbolTable | None) -> Screens:
+    # Several loci can share a symbol; the gene is expressed if any of them is.
+    matrix.tidy("highest", symbols)
+    _check_values(matrix)
+    targets = screens.locate(matrix.genes)
     if (targets < 0).all():
-        raise InputError(f"{sheet.file} has none of the dataset's genes. It lists {listing(sheet.genes, 3)}.")
+        raise InputError(f"{matrix.file} has none of the dataset's genes. It lists {listing(matrix.genes, 3)}.")
     rows = np.full(len(screens.genes), -1)
     rows[targets[targets >= 0]] = np.flatnonzero(targets >= 0)
     known = rows >= 0
-    matches = match_screens(screens, [[name] for name in sheet.screens])
+    matches = match_screens(screens, [[name] for name in matrix.screens])
     own = np.array([match[0] if len(match) == 1 else -1 for match in matches])
     lines = np.unique(own[own >= 0])
-    values = sheet.values[np.ix_(rows, lines)]
+    values = matrix.values[np.ix_(rows, lines)]
     values[~known] = np.nan
-    unexpressed = ratio(count(sheet.values < EXPRESSED, axis=1), count(~np.isnan(sheet.values), axis=1))
+    unexpressed = ratio(count(matrix.values < EXPRESSED, axis=1), count(~np.isnan(matrix.values), axis=1))
     expression = Expression(
         values,
         np.where(own >= 0, np.searchsorted(lines, own), -1),
-        np.where(known, row_means(sheet.values)[rows], np.nan),
+        np.where(known, row_means(matrix.values)[rows], np.nan),
         known & (unexpressed[rows] >= SILENT_SHARE),
     )
     note = (
-        f"{sheet.file} has expression for {known.sum():,} of {len(known):,} genes and {(own >= 0).sum():,} of "
+        f"{matrix.file} has expression for {known.sum():,} of {len(known):,} genes and {(own >= 0).sum():,} of "
         f"{len(own):,} screens."
     )
     if (own < 0).any():

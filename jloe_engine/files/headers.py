@@ -16,7 +16,6 @@ CONDITION = ("condition", "conditions", "experimentalcondition", "treatment", "t
 LINE_ALIASES = (*SCREEN, "broadid", "ccleid", "sangermodelid")
 SET_NAME = ("name", "complexname", "term", "setname")
 SET_MEMBERS = ("genes", "subunitsgenename", "members")
-FOLD_CHANGE = ("logfc", "log2fc", "lfc", "foldchange", "log2foldchange", "logfoldchange", "l2fc")
 ANNOTATION = frozenset(
     {
         *GENE,
@@ -37,7 +36,7 @@ _GUIDE_COUNT = re.compile(
     r"^(n|num|count|sg ?rna)$"
 )
 _SIGNIFICANCE = re.compile(r"\b([pq] ?val(ue)?s?|p ?adj(ust(ed)?)?|adj(usted)? p|fdrs?|fwer|bonferroni)\b")
-_STATISTIC = re.compile(r"\b(rank|ranks|std|stdev|sd|sem|stderr|variance)$|^(rank|std|stdev)\b")
+_STATISTIC = re.compile(r"\b(rank|ranks|std|stdev|sd|stderr|variance)$|^(rank|std|stdev)\b")
 
 
 def word(cell: str) -> str:

@@ -2,19 +2,21 @@
 
 import re
 from collections import Counter
-from itertools import islice
 
 from jloe_engine.errors import InputError
-from jloe_engine.files import headers
+from jloe_engine.files import contents, headers
+from jloe_engine.files.headers import word
+from jloe_engine.files.numbers import is_number
 from jloe_engine.files.sources import PathLike, Source, single_source
-from jloe_engine.files.symbols import ENTREZ_SUFFIX, undo_date
-from jloe_engine.files.table import open_table, word
+from jloe_engine.files.symbols import ENTREZ_SUFFIX, is_date, undo_date
+from jloe_engine.files.table import Table, open_table
 from jloe_engine.files.workbook import sheet_as_text
 
-MAX_LINES = 200_000
-_SET_NAME = ("name", "complexname", "term", "setname")
-_SET_MEMBERS = ("genes", "subunitsgenename", "members")
-_SANGER_CORE = "admpancancercf"
+MAX_LINES, MAX_CHARACTERS = 200_000, 30_000_000
+MOST_SCORED = 5000  # a list of hits may carry its scores; a whole screen is no list
+_HEADINGS = re.compile(
+    r"(core|common|reference|non|essential|essentials|genes?|symbols?|hgnc|names?|list|hits?|ids?|x|v1|0)+"
+)
 
 
 def split_symbols(text: str) -> list[str]:
@@ -27,26 +29,53 @@ def split_symbols(text: str) -> list[str]:
     return list(dict.fromkeys(undo_date(symbol) or symbol for symbol in symbols))
 
 
-def _as_text(path: PathLike) -> tuple[Source, list[str]]:
+def _as_text(path: PathLike, wanted: contents.Content) -> tuple[Source, list[str]]:
     source = single_source(path)
     source = sheet_as_text(source) if source.is_workbook else source
     with source.text() as text:
-        lines = list(islice(text, MAX_LINES + 1))
-    if len(lines) > MAX_LINES:
-        raise InputError(f"{source.name} has over {MAX_LINES:,} lines, which is too many for a list of genes.")
-    return source, [line.strip() for line in lines if line.strip(" \t,;\n")]
+        lines = [line.strip() for line in text.read(MAX_CHARACTERS).split("\n") if line.strip(" \t,;")]
+        too_long = len(lines) > MAX_LINES or text.read(1)
+    if table := _table(source):
+        _refuse_other_tables(table, wanted, len(lines))
+    if too_long:
+        raise InputError(f"{source.name} is too long for {wanted.title}: it has over {MAX_LINES:,} lines, or 30 MB.")
+    return source, lines
+
+
+def _table(source: Source) -> Table | None:
+    try:
+        return open_table(source, [headers.GENE, headers.GUIDE, headers.SCREEN])
+    except InputError:
+        return None  # bare symbols
+
+
+def _refuse_other_tables(table: Table, wanted: contents.Content, rows: int) -> None:
+    held, numbers = contents.content_of(table), contents.measurements(table)
+    if held is wanted or (held is contents.GENE_LIST and wanted is contents.GENE_SETS):
+        return
+    if held in (contents.SCORES, contents.SIGNIFICANCE, None) and wanted is contents.GENE_LIST:
+        one_way = all(values.min() > 0 or values.max() < 0 for values in numbers)
+        if len(numbers) <= 2 and one_way and (rows <= MOST_SCORED or (held is None and not numbers)):
+            return
+    if held or numbers:
+        raise contents.misplaced(table.name, held or contents.NUMBERS, wanted)
 
 
 def read_gene_list(path: PathLike) -> list[str]:
     """Bare symbols, or the gene column of a table. Of Sanger's table, the genes that it marks as core."""
-    source, lines = _as_text(path)
+    source, lines = _as_text(path, contents.GENE_LIST)
     heads = [[word(cell) for cell in re.split(r"[\t,;]", line.strip(",;"))] for line in lines[:40]]
     header = next((index for index, cells in enumerate(heads) if set(cells) & set(headers.GENE)), None)
     if header is None or len(heads[header]) == 1:
-        genes = split_symbols("\n".join(lines[0 if header is None else header + 1 :]))
+        lines = lines[_heading_lines(lines) if header is None else header + 1 :]
+        genes = split_symbols("\n".join(lines))
+        if not all(
+            gene.isdigit() for gene in genes
+        ):  # Entrez ids may stand alone; beside symbols, numbers are not genes
+            genes = [gene for gene in genes if not is_number(gene) or is_date(gene)]
     else:
         table = open_table(source, [headers.GENE])
-        gene, core = table.column(headers.GENE) or 0, table.column([_SANGER_CORE])
+        gene, core = table.column(headers.GENE) or 0, table.column([contents.SANGER_CORE])
         cells = (row[gene] for _, row in table.rows() if core is None or row[core].lower() == "true")
         genes = list(dict.fromkeys(undo_date(cell) or ENTREZ_SUFFIX.sub("", cell) for cell in cells if cell))
     if not genes:
@@ -54,12 +83,24 @@ def read_gene_list(path: PathLike) -> list[str]:
     return genes
 
 
+def _heading_lines(lines: list[str]) -> int:
+    """How many lines stand above the genes: a header such as `Essentials`, or words above a column of symbols."""
+    symbols = [len(split_symbols(line)) for line in lines[:40]]
+    for index, line in enumerate(lines[:5]):
+        below = lines[index + 1 : 40]
+        in_capitals = 2 * sum(text.isupper() for text in below) > len(below)
+        is_prose = in_capitals and re.search(r"[a-z]{4}| [a-z]", line) and 2 * symbols.count(1) > len(symbols)
+        if not (line.startswith("#") or _HEADINGS.fullmatch(word(line)) or is_prose):
+            return index
+    return min(len(lines), 5)
+
+
 def read_gene_sets(path: PathLike) -> dict[str, list[str]]:
     """A GMT file, or a table with the columns Name and Genes. Sets that share a name are numbered."""
-    source, lines = _as_text(path)
-    if any({word(cell) for cell in re.split(r"[\t,;]", line)} & set(_SET_MEMBERS) for line in lines[:5]):
-        table = open_table(source, [_SET_MEMBERS])
-        name, members = table.column(_SET_NAME), table.column(_SET_MEMBERS)
+    source, lines = _as_text(path, contents.GENE_SETS)
+    if any({word(cell) for cell in re.split(r"[\t,;]", line)} & set(headers.SET_MEMBERS) for line in lines[:5]):
+        table = open_table(source, [headers.SET_MEMBERS])
+        name, members = table.column(headers.SET_NAME), table.column(headers.SET_MEMBERS)
         rows = () if name is None or members is None else table.rows()
         sets = [(row[name or 0], re.findall(r"[^\s,;|]+", row[members or 0])) for _, row in rows]
     else:

@@ -1,11 +1,7 @@
 """Numbers as people and programs write them."""
 
-import csv
-import io
 import re
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,8 +10,6 @@ import pandas as pd
 from jloe_engine.arrays import Floats
 from jloe_engine.errors import InputError
 
-Bulk = tuple[str, Floats | None]  # the decimal marks that occur, and the numbers unless a cell is unusual
-THREADS = 3  # more would wait for the one that splits the lines
 MISSING = ("", "NA", "NaN", "nan", "-nan", "N/A", "#N/A", "#NA", "#NV", "<NA>", "NULL", "None", "-", ".")
 LARGEST = 1e100  # beyond it, a number stands for infinity, and sums would overflow
 _MISSING = {word.lower() for word in MISSING}
@@ -56,33 +50,31 @@ def is_fraction(cell: str) -> bool:
     return is_number(cell) and not cell.isdigit()
 
 
+def decimal_mark(cells: Iterable[str], counts: bool = False) -> str:
+    """The mark of the first number that has one; empty if none has."""
+    matches = (_PLAIN.fullmatch(_plain(cell, counts)) for cell in cells if "." in cell or "," in cell)
+    return next(filter(None, (match["mark"] or match["first"] for match in matches if match)), "")
+
+
 @dataclass
 class NumberParser:
-    """Parses a file's cells chunk by chunk, holding the file to one decimal mark."""
+    """Reads the cells that pandas refuses, or says which is at fault. It holds a file to one decimal mark."""
 
     counts: bool = False
     mark: str = ""
 
-    def parse(self, chunks: Iterable[str], place: Callable[[int], str]) -> Floats:
-        """A chunk has tabs between its cells; `place` says where the cell with a given index stands."""
-        parsed = bytearray()  # it grows in place, where joining arrays would hold them twice
-        for cells, (marks, values) in _parsed_ahead(chunks):
-            if values is None or len(set(marks + self.mark)) > 1 or (self.counts and marks == ","):
-                values = self._one_by_one(cells, len(parsed) // np.float64().itemsize, place)
-            else:
-                self.mark = self.mark or marks
-            parsed += values.data
-        return np.frombuffer(parsed)
-
-    def _one_by_one(self, cells: str, first: int, place: Callable[[int], str]) -> Floats:
-        codes, distinct = pd.factorize(np.array(cells.split("\t"), dtype=object))
-        numbers = np.empty(len(distinct))
-        for code, cell in enumerate(distinct):
+    def parse(self, cells: np.ndarray, place: Callable[[int], str]) -> Floats:
+        """`place` says where the cell with a given index stands."""
+        codes, distinct = pd.factorize(cells)
+        numbers = np.full(len(distinct), np.nan)
+        if self.mark == ".":
+            numbers[:] = pd.to_numeric(distinct, errors="coerce")
+        for code in np.flatnonzero(~(np.abs(numbers) <= LARGEST)):
             try:
-                numbers[code] = self._one(cell)
+                numbers[code] = self._one(distinct[code])
             except ValueError as fault:
-                where = place(first + int(np.argmax(codes == code)))
-                raise InputError(f"{where}: '{cell.strip()[:40]}' {fault}") from None
+                where = place(int(np.argmax(codes == code)))
+                raise InputError(f"{where}: '{distinct[code].strip()[:40]}' {fault}") from None
         return numbers[codes]
 
     def _one(self, cell: str) -> float:
@@ -100,38 +92,3 @@ class NumberParser:
                 "Save the file with one decimal mark and no thousands separators."
             )
         return value
-
-
-def _parsed_ahead(chunks: Iterable[str]) -> Iterator[tuple[str, Bulk]]:
-    """Each chunk with its result, in order. pandas parses without the GIL, so threads use the other cores."""
-    running: deque[tuple[str, Future[Bulk]]] = deque()
-    with ThreadPoolExecutor(THREADS) as pool:
-        for chunk in chunks:
-            running.append((chunk, pool.submit(_in_bulk, chunk)))
-            if len(running) > THREADS:
-                yield running[0][0], running.popleft()[1].result()
-        yield from ((chunk, result.result()) for chunk, result in running)
-
-
-def _in_bulk(cells: str) -> Bulk:
-    """One long column parses equally fast for wide and tall tables."""
-    marks = "".join(mark for mark in ".," if mark in cells)
-    cells = cells.replace(",", ".") if marks == "," else cells
-    try:
-        # The leading 0 stops pandas from taking a column of words such as True for numbers.
-        column = pd.read_csv(
-            io.BytesIO(f"0\t{cells}\t".encode()),
-            lineterminator="\t",
-            header=None,
-            dtype=np.float64,
-            na_values=list(MISSING),
-            keep_default_na=False,
-            skip_blank_lines=False,
-            skipinitialspace=" " in cells,  # it slows the parser by a fifth
-            quoting=csv.QUOTE_NONE,
-            low_memory=False,
-        )
-    except ValueError:
-        return marks, None
-    values: Floats = column.to_numpy()[1:, 0]
-    return marks, None if (np.abs(values) > LARGEST).any() or "\0" in cells else values

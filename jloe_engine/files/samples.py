@@ -26,6 +26,7 @@ class SampleTable:
     name: str
     columns: dict[str, list[str]]  # by header; the first names the rows
     lines: Sequence[int]
+    is_file: bool = True
 
     def column(self, words: Sequence[str]) -> str | None:
         named = {word(name): name for name in reversed(self.columns)}
@@ -37,7 +38,8 @@ class SampleTable:
         key = next(iter(self.columns))
         ids = [cells for name, cells in self.columns.items() if name == key or word(name) in headers.LINE_ALIASES]
         others = self.columns.get(OTHER_NAMES, [""] * len(self.lines))
-        return [[*names, *more.split("; ")] for *names, more in zip(*ids, others, strict=True)]
+        rows = zip(*ids, others, strict=True)
+        return [[own, *(name.strip() for cell in more for name in cell.split(";"))] for own, *more in rows]
 
 
 def open_samples(path: PathLike) -> Table:
@@ -67,11 +69,16 @@ def _sample_table(name: str, header: Sequence[str], rows: Sequence[Sequence[str]
 
 
 def _from_frame(samples: pd.DataFrame | pd.Series) -> SampleTable:
-    frame = samples.to_frame(samples.name or TISSUE) if isinstance(samples, pd.Series) else samples
+    frame = (
+        samples.to_frame(TISSUE if samples.name in (None, 0) else samples.name)
+        if isinstance(samples, pd.Series)
+        else samples
+    )
     if not isinstance(frame.index, pd.RangeIndex):
         frame = frame.reset_index(allow_duplicates=True)
     rows = [["" if pd.isna(cell) is True else str(cell).strip() for cell in row] for row in frame.to_numpy(object)]
-    return _sample_table("The sample table", list(map(str, frame.columns)), rows, range(1, len(rows) + 1))
+    table = _sample_table("The sample table", list(map(str, frame.columns)), rows, range(1, len(rows) + 1))
+    return replace(table, is_file=False)
 
 
 def add_samples(screens: Screens, samples: Samples, group_by: str | None = None) -> Screens:
@@ -131,7 +138,10 @@ def _grouping(screens: Screens, table: SampleTable, group_by: str | None) -> str
     elif (column := table.column([*headers.TISSUE, GROUP])) is None:
         if any(screens.tissues) or table.column(headers.CONDITION) or set(map(word, others)) <= {*headers.LINE_ALIASES}:
             return None
-        column = others[0] if len(others) == 1 else None
+        if len(others) == 1:
+            return others[0]
+        if not table.is_file:
+            return None  # an AnnData's observations need say nothing of tissues
     if column is None:
         wanted = f"column called {group_by}" if group_by else "tissue column"
         message = f"{table.name} has no {wanted}. Choose the one to group by: {listing(others, 12)}."
@@ -180,8 +190,7 @@ def _merged(screens: Screens, table: SampleTable, group_by: str | None) -> Scree
     if condition and (arms := _labels(table, condition, _rows_of(screens, table, aliases=False), screens.conditions)):
         merged = merged.annotated(CONDITION, arms)
         notes.append(f"Took conditions from its column {condition}: {listing(dict.fromkeys(arms.values()))}.")
-    if grouping:
-        groups = _labels(table, grouping, rows, screens.tissues)
+    if grouping and (groups := _labels(table, grouping, rows, screens.tissues)):
         merged = merged.regrouped(groups)
         notes += _grouping_notes(
             merged, grouping, [name for name in rows if len(rows[name]) > 1 and name not in groups]

@@ -1,32 +1,31 @@
 """Where tables come from: files, folders and archives."""
 
-import gzip
+import errno
 import hashlib
 import io
-import math
+import lzma
 import os
 import re
 import tarfile
+import time
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-import charset_normalizer
-
 from jloe_engine.errors import InputError
 from jloe_engine.files import limits
+from jloe_engine.files.archives import BLOCK, Opener, Spool, Unpacker, is_clutter, is_packed
+from jloe_engine.files.encoding import encoding_of
 
 PathLike = str | os.PathLike[str]
-Opener = Callable[[], AbstractContextManager[Any]]
 
-_ENDINGS = re.compile(r"(\.(gz|tar|tgz|zip|txt|tsv|csv|tab|xlsx?|xlsm|ods|bf|pr|gmt))+$", re.IGNORECASE)
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
+_ENDINGS = re.compile(r"(\.(gz|tar|tgz|zip|txt|tsv|csv|tab|xlsx?|xlsm|ods|bf|pr|gmt|h5ad))+$", re.IGNORECASE)
+_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
 
 
 @dataclass(frozen=True)
@@ -36,29 +35,53 @@ class Source:
     name: str
     size: int
     opener: Opener
-    is_workbook: bool = False
     bundled: bool = False  # found in a folder or an archive, rather than named by the user
 
     @contextmanager
     def open(self) -> Iterator[Any]:
-        with _explained(self.name), self.opener() as stream:
+        with explained(self.name), self.opener() as stream:
             yield stream
+
+    @cached_property
+    def _magic(self) -> bytes:
+        with self.open() as stream:
+            return bytes(stream.read(8))
+
+    @property
+    def is_workbook(self) -> bool:
+        return self._magic.startswith((b"\xd0\xcf\x11\xe0", b"PK\x03\x04"))  # any other zip was unpacked
+
+    @property
+    def is_hdf5(self) -> bool:
+        return self._magic == b"\x89HDF\r\n\x1a\n"
+
+    @cached_property
+    def _encoding(self) -> str:
+        # ASCII reads the same in every encoding, so those blocks are left out: a file can be gigabytes.
+        with self.open() as stream:
+            return encoding_of(b"".join(block for block in self._blocks(stream) if not block.isascii()))
+
+    def _blocks(self, stream: Any) -> Iterator[bytes]:
+        """The file's bytes, refused at a line too long to hold."""
+        unbroken = 0
+        while block := stream.read(BLOCK):
+            unbroken = 0 if b"\n" in block or b"\r" in block else unbroken + len(block)
+            limits.check_line(self.name, unbroken)
+            yield block
 
     @contextmanager
     def text(self) -> Iterator[io.TextIOWrapper]:
-        with self.open() as stream:
-            head = stream.read(1 << 20)
-        # Of the encodings that fit, the first: by its own ranking, a lone "−" in UTF-8 passes for Windows text.
-        fitting = charset_normalizer.from_bytes(head, cp_isolation=_ENCODINGS, threshold=math.inf)
-        found = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-        if found is None or "\0" in str(found):
-            raise InputError(f"{self.name} is not a text table or a workbook. Save it as CSV, TSV or xlsx.")
-        with self.open() as stream:
-            yield io.TextIOWrapper(stream, "utf_8_sig" if found.encoding == "utf_8" else found.encoding)
+        with self.open() as stream, io.TextIOWrapper(stream, self._encoding) as text:
+            head = text.read(1024)
+            if "\0" in head:
+                raise InputError(f"{self.name} is not a text table or a workbook. Save it as CSV, TSV or xlsx.")
+            text.seek(0)
+            text.read(head.startswith("\ufeff"))
+            yield text
 
 
 @contextmanager
-def _explained(name: str) -> Iterator[None]:
+def explained(name: str) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:
@@ -66,61 +89,72 @@ def _explained(name: str) -> Iterator[None]:
     except PermissionError:
         raise InputError(f"You have no permission to read {name}.") from None
     except UnicodeError:
-        raise InputError(f"{name} mixes text encodings. Save it again as UTF-8.") from None
-    except _DAMAGE as error:
+        raise InputError(f"{name} is not text in one encoding. Save it again as UTF-8.") from None
+    except MemoryError:
+        raise InputError(f"There is too little memory to read {name}. Split it by tissue.") from None
+    except (OSError, *_DAMAGE) as error:
+        if getattr(error, "errno", None) == errno.ENOSPC:
+            raise InputError(f"The temporary folder has no room to unpack {name}. Free some space.") from None
         raise InputError(f"{name} is damaged or incomplete ({error}). Copy or save it again.") from None
 
 
 def stem(file_name: str) -> str:
+    """A file's name without its folder and endings, and with plain spaces.
+
+    >>> stem("runs/HT-29.v1.bf.gz"), stem("day\\u00a014.tsv")
+    ('HT-29.v1', 'day 14')
     """
-    >>> stem("runs/HT-29.v1.bf.gz")
-    'HT-29.v1'
-    """
-    name = PurePosixPath(file_name).name
-    return _ENDINGS.sub("", name) or name
+    name = " ".join(PurePosixPath(file_name).name.split())
+    return _ENDINGS.sub("", name).strip() or name
 
 
 def as_paths(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
     return [Path(path) for path in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
 
 
-def _is_clutter(name: str) -> bool:
-    return any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in PurePosixPath(name).parts)
-
-
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    return [file for file in sorted(path.iterdir()) if file.is_file() and not _is_clutter(file.name)]
+    return [file for file in sorted(path.iterdir()) if file.is_file() and not is_clutter(file.name)]
 
 
 def checksums(paths: Iterable[Path]) -> dict[str, str]:
-    """The SHA-256 of each file, by name."""
+    """The SHA-256 of each file, by name. A file that has not changed is read only once."""
     sums: dict[str, str] = {}
     for path in paths:
-        with _explained(str(path)):
+        with explained(str(path)):
             for file in _files(path):
-                limits.check_size(file.name, file.stat().st_size)
-                with file.open("rb") as stream:
-                    name = f"{file.name} ({len(sums) + 1})" if file.name in sums else file.name
-                    sums[name] = hashlib.file_digest(stream, "sha256").hexdigest()
+                state = file.stat()
+                limits.check_size(file.name, state.st_size)
+                # A file written within the last tick of its disk's clock could change again and look the same.
+                tick, now = 0.05 if state.st_mtime % 1 else 2, time.time()
+                version = (state.st_ino, state.st_size, state.st_mtime_ns, state.st_ctime_ns)
+                name = f"{file.name} ({len(sums) + 1})" if file.name in sums else file.name
+                sums[name] = _sha256(file.resolve(), version if now - state.st_mtime > tick else object())
     return sums
 
 
+@lru_cache(limits.MAX_FILES)
+def _sha256(file: Path, version: object) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 def find_sources(paths: Iterable[Path]) -> list[Source]:
-    sources = []
+    sources: list[Source] = []
+    spool = Spool()
     for path in paths:
-        with _explained(str(path)):
-            found = [
-                source
-                for file in _files(path)
-                for source in _unpack(Source(file.name, file.stat().st_size, partial(file.open, "rb")), path.is_dir())
-            ]
-        if not found:
+        before = len(sources)
+        with explained(str(path)):
+            files = _files(path)
+            limits.check_files(path.name, len(files))
+            for file in files:
+                sources += _unpacked(file, spool, path.is_dir())
+                limits.check_files("This import", len(sources))
+        if len(sources) == before:
             raise InputError(f"There are no files in {path.name}.")
-        sources += found
-    if not 0 < len(sources) <= limits.MAX_FILES:
-        raise InputError(f"Give from 1 to {limits.MAX_FILES:,} files, not {len(sources):,}.")
+    if not sources:
+        raise InputError("Give at least one file.")
     return sources
 
 
@@ -131,50 +165,11 @@ def single_source(path: PathLike) -> Source:
     return sources[0]
 
 
-def _unpack(source: Source, bundled: bool, depth: int = 0) -> Iterator[Source]:
-    """The files inside `source`, told by content: names are often wrong."""
+def _unpacked(file: Path, spool: Spool, bundled: bool) -> list[Source]:
+    source = Source(file.name, file.stat().st_size, partial(file.open, "rb"), bundled)
     limits.check_size(source.name, source.size)
     with source.open() as stream:
-        magic = stream.read(512)
-        members: list[Source] | None = None
-        is_workbook = magic.startswith(b"\xd0\xcf\x11\xe0")
-        if magic.startswith(b"\x1f\x8b"):
-            stream.seek(-4, os.SEEK_END)  # the unpacked size, modulo 4 GiB
-            members = [Source(source.name, int.from_bytes(stream.read(), "little"), partial(_gunzip, source))]
-        elif magic.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            entries = [entry for entry in zipfile.ZipFile(stream).infolist() if not entry.is_dir()]
-            limits.check_size(source.name, sum(entry.file_size for entry in entries))
-            if any(entry.flag_bits & 1 for entry in entries):
-                raise InputError(f"{source.name} needs a password. Unpack it first.")
-            is_workbook = any(entry.filename in ("[Content_Types].xml", "mimetype") for entry in entries)
-            members = [Source(e.filename, e.file_size, partial(_unzip, source, e.filename)) for e in entries]
-        elif magic[257:262] == b"ustar":
-            stream.seek(0)
-            with tarfile.open(fileobj=stream, mode="r:") as archive:
-                members = [Source(e.name, e.size, partial(_untar, source, e)) for e in archive if e.isfile()]
-    if members is None or is_workbook:
-        yield Source(source.name, source.size, source.opener, is_workbook, bundled)
-        return
-    if depth > 2:
-        raise InputError(f"{source.name} is an archive inside archives. Unpack it first.")
-    members = [member for member in members if member.name == source.name or not _is_clutter(member.name)]
-    for member in sorted(members, key=lambda member: member.name):
-        yield from _unpack(member, bundled or len(members) > 1, depth + 1)
-
-
-@contextmanager
-def _gunzip(outer: Source) -> Iterator[Any]:
-    with outer.opener() as stream, gzip.open(stream) as inner:
-        yield inner
-
-
-@contextmanager
-def _unzip(outer: Source, member: str) -> Iterator[Any]:
-    with outer.opener() as stream, zipfile.ZipFile(stream) as archive, archive.open(member) as inner:
-        yield inner
-
-
-@contextmanager
-def _untar(outer: Source, member: tarfile.TarInfo) -> Iterator[Any]:
-    with outer.opener() as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
-        yield archive.extractfile(member)
+        if not is_packed(stream.peek(512)):
+            return [source]
+        members = sorted(Unpacker(file.name, spool).members(file.name, stream), key=lambda member: member[0])
+    return [Source(*member, bundled or len(members) > 1) for member in members]

@@ -13,11 +13,15 @@ from jloe_engine.files.table import open_table
 
 # CTRL is missing on purpose: it is a real gene, and only its number of guides can tell.
 _CONTROL = re.compile(
-    r"lacz|luc(iferase)?|e?gfp|no[_ ]gene[_ ]name|no_current(_\d+)?|chr10(promiscuous|rand)?|ntc([-_ ]?\d+)?|"
+    r"lacz|luc(iferase)?|e?gfp|no[_ ]gene[_ ]name|no_current(_\d+)?|chr10(promiscuous|rand)?|"
+    r"random|scrambled?|ntc([-_ ]?\d+)?|"
     r"(non[-_ ]?target|neg(ative)?[-_ ]?(control|ctrl)|safe[-_ ]?(harbou?r|target)|(one[-_ ])?intergenic).*|"
     r"(no|one_non-gene)[-_ ]site.*|controls?([-_ ]?\d+)?|ctrl[-_ ]?\d+|control[-_ ]?(guide|sgrna).*",
     re.IGNORECASE,
 )
+_SUMMARIES = ("total", "grand total", "sum", "mean", "average", "median")
+# Essential in every cell and known by name alone, so checks that use them need no download.
+HOUSEKEEPING = re.compile(r"RP[LS]\d\d?A?|PSM[AB][1-7]|PSMC[1-6]|POLR2[A-I]|SNRPD[1-3]", re.IGNORECASE)
 ENTREZ_SUFFIX = re.compile(r"(?<=\S) ?\((\d+|ENSG\d+|Unknown)\)$|(?<=\w)\.\.\d+\.$")
 
 _MONTHS = {"mar": 3, "mär": 3, "mrz": 3, "march": 3, "sep": 9, "sept": 9, "dec": 12, "dez": 12}
@@ -41,6 +45,9 @@ _DAY_NUMBERS = {
     for year in range(2000, 2036)
     for month, day in [(3, 1), (3, 2), *_CERTAIN]
 }
+_UNUSUAL = re.compile(
+    "|".join([_CONTROL.pattern, *_SUMMARIES, _NAMED_DATE.pattern, r"\d[\d./: T-]*", ""]), re.IGNORECASE
+)
 
 
 def is_control(name: str) -> bool:
@@ -60,11 +67,16 @@ def controls_among(genes: Iterable[str]) -> set[str]:
 
 def is_summary(name: str) -> bool:
     """What a spreadsheet's user adds below a table or beside it. No gene or cell line has such a name."""
-    return name.casefold() in ("total", "grand total", "sum", "mean", "average", "median")
+    return name.casefold() in _SUMMARIES
 
 
 def is_date(name: str) -> bool:
     return name in _DAY_NUMBERS or bool(_NAMED_DATE.fullmatch(name) or _NUMERIC_DATE.fullmatch(name))
+
+
+def unusual_names(names: Iterable[str]) -> set[str]:
+    """Those that are empty, controls, summaries or dates. One pattern for all saves a small file most of its time."""
+    return set(filter(_UNUSUAL.fullmatch, names))
 
 
 def undo_date(name: str) -> str | None:

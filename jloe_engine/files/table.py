@@ -1,44 +1,32 @@
-"""A table in a text file or workbook: its separator, its header below any titles, and its cells."""
+"""A table in a text file or workbook: its header, its first rows, and its cells as text or numbers."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
+from typing import Any, TextIO
+
+import numpy as np
+import pandas as pd
 
 from jloe_engine.arrays import Floats
 from jloe_engine.errors import InputError, listing
 from jloe_engine.files import limits
+from jloe_engine.files.dialect import extent, find_separator, header_row, lacks_corner, split, tidy
 from jloe_engine.files.headers import word
-from jloe_engine.files.numbers import NumberParser, is_fraction, is_missing, is_number
-from jloe_engine.files.sources import Source
+from jloe_engine.files.numbers import LARGEST, MISSING, NumberParser, decimal_mark, is_missing, is_number
+from jloe_engine.files.sources import Source, explained
 from jloe_engine.files.workbook import sheet_as_text
 from jloe_engine.progress import Progress, quietly
 
-# In order of trust: commas and spaces also occur inside cells.
-SEPARATORS = ("\t", ";", ",", "|", " ")
-HEAD_LINES, HEAD_CHARACTERS, LONGEST_LINE = 300, 1 << 17, 1 << 25
-CHUNK_CELLS = 1 << 19
-_QUOTED = re.compile(r'"[^"]*"')
+__all__ = ["Body", "Table", "open_table", "word"]
+
+HEAD_LINES, HEAD_CHARACTERS = 300, 1 << 17
+CHUNK_CELLS = 1 << 22
 _QUOTED_LABEL = re.compile(r'"([\w .()/+-]*)"')
-
-
-__all__ = ["Body", "OneColumnError", "Table", "open_table", "word"]
-
-
-class OneColumnError(InputError):
-    """A file's lines have no separator. `lists_names` if each could be a gene's name."""
-
-    def __init__(self, message: str, lists_names: bool = False) -> None:
-        super().__init__(message)
-        self.lists_names = lists_names
-
-
-def _tidy(cell: str) -> str:
-    # The apostrophe is how spreadsheets, and our own exports, keep text from being taken for a formula.
-    text = cell.strip().strip("\ufeff\u200b")
-    return text[1:] if text[:2] in ("'=", "'+", "'-", "'@") else text
 
 
 @dataclass(frozen=True)
@@ -46,6 +34,14 @@ class Body:
     labels: list[list[str]]  # one list for each label column
     values: Floats  # rows by number columns
     lines: list[int]
+
+
+@dataclass
+class _Outline:
+    labels: list[list[str]]
+    lines: list[int] = field(default_factory=list)
+    empty: set[int] = field(default_factory=set)  # rows that hold nothing, counted from the header
+    has_quotes: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,22 +74,19 @@ class Table:
         cells = self.filled(column)
         return bool(cells) and not any(map(is_number, cells))
 
-    def _lines(self, progress: Progress = quietly) -> Iterator[tuple[int, str]]:
-        """The lines below the header, without their ends."""
+    @contextmanager
+    def _body(self) -> Iterator[TextIO]:
+        """The text below the header."""
         with self.source.text() as text:
-            number = characters = 0
-            # Not `readlines`, whose small reads would each wait for the GIL while numbers are being parsed.
-            while block := text.read(1 << 20) + text.readline():
-                batch = block.removesuffix("\n").split("\n")
-                characters += len(block)
-                limits.check_size(self.name, characters)
-                progress(min(characters / max(self.source.size, 1), 1), f"Reading {self.name}")
-                yield from islice(enumerate(batch, number + 1), max(self.header_line - number, 0), None)
-                number += len(batch)
+            for _ in range(self.header_line):
+                text.readline()
+            yield text
 
     def _cells(self, number: int, line: str, rest: Iterator[tuple[int, str]], needed: int) -> list[str] | None:
         """A row's cells, or None for an empty row. A quoted cell may run on into the lines that follow."""
-        cells = _split(f"{line}\n", self.separator, (f"{text}\n" for _, text in rest), f"{self.name}, line {number}")
+        if "\0" in line:
+            raise InputError(f"{self.name} is damaged at line {number}. Copy or save it again.")
+        cells = split(line, self.separator, (text for _, text in rest), f"{self.name}, line {number}")
         if not "".join(cells).strip():
             return None
         if len(cells) < needed or "".join(cells[len(self.header) :]).strip():
@@ -105,117 +98,126 @@ class Table:
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row's line number and its cells as text."""
-        lines = self._lines()
-        for number, line in lines:
-            if cells := self._cells(number, line, lines, needed=1):
-                yield number, [_tidy(cell) for cell in cells]
+        with self._body() as text:
+            lines = enumerate(text, self.header_line + 1)
+            for number, line in lines:
+                limits.check_cells(self.name, number * len(self.header))
+                if cells := self._cells(number, line, lines, needed=1):
+                    yield number, [tidy(cell) for cell in cells]
 
     def read(
         self, labels: Sequence[int], numbers: Sequence[int], *, counts: bool = False, progress: Progress = quietly
     ) -> Body:
-        """Some columns as text and others as numbers, a chunk at a time."""
-        width = len(numbers)
-        row_length = max(sum(len(cell) + 1 for cell in row) for row in self.sample)
-        limits.check_values(self.name, 0.8 * width * self.source.size / (row_length + 2 * len(self.header)))
-        texts: list[list[str]] = [[] for _ in labels]
-        line_numbers: list[int] = []
-        seen: dict[str, str] = {}  # one string for each label, however often a long table repeats it
+        """Some columns as text and others as numbers. With `counts`, 1,234 is over a thousand."""
+        row_length = max(sum(map(len, row)) for row in self.sample) + len(self.header)
+        limits.check_values(self.name, 0.8 * len(numbers) * self.source.size / (row_length + 2 * len(self.header)))
+        progress(0, f"Reading {self.name}")
+        outline, used = self._outline(labels, numbers), sorted(set(numbers))
+        with explained(self.name):
+            values = np.empty((len(outline.lines), len(used)))
+        mark = decimal_mark(islice((row[column] for row in self.sample for column in used), 5000), counts)
+
+        def fill(blocks: Iterator[Floats]) -> None:
+            done = 0
+            for block in blocks:
+                values[done : done + len(block)] = block
+                done += len(block)
+                progress(done / len(values), f"Reading {self.name}")
+
+        try:
+            fill(self._plain_numbers(outline, used, mark) if values.size else iter(()))
+        except _UnusualCellError:
+            fill(self._any_numbers(outline, used, NumberParser(counts and mark != ",", mark)))
+        return Body(
+            outline.labels,
+            values if used == list(numbers) else values.take(np.searchsorted(used, numbers), axis=1),
+            outline.lines,
+        )
+
+    def _outline(self, labels: Sequence[int], numbers: Sequence[int]) -> _Outline:
+        """The rows' names and widths. `read_csv` would pad a row that is cut short, and cut one that is too long."""
+        outline, tidied = _Outline([[] for _ in labels]), cache(tidy)
+        columns = list(zip((names.append for names in outline.labels), labels, strict=True))
+        separator, first, lead, needed = self.separator, labels[0], max(labels) + 1, max([*labels, *numbers]) + 1
+        gaps = len(self.header) - 1 if separator != " " else -1
+        most_rows = min(limits.MAX_ROWS, limits.MAX_VALUES // max(len(numbers), 1))
+        with self._body() as text:
+            lines = enumerate(text, self.header_line + 1)
+            for record, (number, line) in enumerate(lines):
+                if record > most_rows:
+                    limits.check_values(self.name, record * len(numbers))
+                    limits.check_rows(self.name, record)
+                if line[0] == '"' and (quoted := _QUOTED_LABEL.match(line)):
+                    line = quoted[1] + line[quoted.end() :]
+                cells: list[str] | None = line.split(separator, lead)
+                plain = line.count(separator) == gaps and '"' not in line and "\0" not in line
+                if not (plain and cells and cells[first].strip()):
+                    outline.has_quotes |= '"' in line
+                    cells = self._cells(number, line, lines, needed)
+                if cells is None:
+                    outline.empty.add(record)
+                    continue
+                outline.lines.append(number)
+                for append, column in columns:
+                    append(tidied(cells[column]))
+        return outline
+
+    def _chunks(self, outline: _Outline, columns: list[int], cells: int, **how: Any) -> Iterator[np.ndarray]:
+        with self._body() as text:
+            rows = 0
+            for chunk in pd.read_csv(
+                text,
+                sep=r"\s+" if self.separator == " " else self.separator,
+                header=None,
+                usecols=columns,
+                skiprows=outline.empty or None,
+                skipinitialspace=outline.has_quotes,  # it slows the parser by a fifth
+                chunksize=max(cells // len(self.header), 1),
+                **how,
+            ):
+                if (rows := rows + len(chunk)) <= len(outline.lines):
+                    yield chunk.to_numpy()
+        if rows != len(outline.lines):
+            raise pd.errors.ParserError
+
+    def _plain_numbers(self, outline: _Outline, columns: list[int], mark: str) -> Iterator[Floats]:
+        # pandas would take a column of True and False for numbers.
+        if not {"true", "false"}.isdisjoint(row[column].lower() for row in self.sample[:2] for column in columns):
+            raise _UnusualCellError
+        how = {"dtype": np.float64, "decimal": mark or ".", "na_values": [*MISSING, " nan"], "keep_default_na": False}
+        try:
+            for block in self._chunks(outline, columns, CHUNK_CELLS, **how):
+                if max(np.fmax.reduce(block, None), -np.fmin.reduce(block, None)) > LARGEST:
+                    raise _UnusualCellError
+                yield block
+        except ValueError:
+            raise _UnusualCellError from None
+
+    def _any_numbers(self, outline: _Outline, columns: list[int], parser: NumberParser) -> Iterator[Floats]:
+        """The slow way, which reads a typographic minus or thousands separators, and says where a fault is."""
+        done = 0
 
         def place(cell: int) -> str:
-            row, column = divmod(cell, width)
-            return f"{self.name}, line {line_numbers[row]} ({texts[0][row]}), column {self.header[numbers[column]]}"
+            row, column = divmod(done + cell, len(columns))
+            label, name = outline.labels[0][row], self.header[columns[column]]
+            return f"{self.name}, line {outline.lines[row]} ({label}), column {name}"
 
-        def chunks() -> Iterator[str]:
-            pending: list[str] = []
-            for number, cells, number_cells in self._split_rows(labels, numbers, progress):
-                line_numbers.append(number)
-                pending.append(number_cells)
-                for names, column in zip(texts, labels, strict=True):
-                    cell = cells[column]
-                    names.append(seen[cell] if cell in seen else seen.setdefault(cell, _tidy(cell)))
-                if len(pending) * width >= CHUNK_CELLS:
-                    limits.check_values(self.name, len(line_numbers) * width)
-                    yield "\t".join(pending)
-                    pending.clear()
-            limits.check_values(self.name, len(line_numbers) * width)
-            if pending:
-                yield "\t".join(pending)
-
-        return Body(texts, NumberParser(counts).parse(chunks(), place).reshape(-1, width), line_numbers)
-
-    def _split_rows(
-        self, labels: Sequence[int], numbers: Sequence[int], progress: Progress
-    ) -> Iterator[tuple[int, list[str], str]]:
-        """Each row's line number, its cells as far as the labels, and its numbers with tabs between them."""
-        first, separator, needed = numbers[0], self.separator, max(*labels, *numbers) + 1
-        # Where labels lead and numbers fill the rest of a line, the numbers are never split in Python.
-        trailing = max(labels) < first and len(numbers) == len(self.header) - first and separator != " "
-        lines = self._lines(progress)
-        for number, line in lines:
-            if quoted := _QUOTED_LABEL.match(line) if trailing else None:
-                line = quoted[1] + line[quoted.end() :]
-            cells: list[str] | None
-            plain = '"' not in line and (separator == "\t" or "\t" not in line)
-            if trailing and plain and line.count(separator) == needed - 1:
-                cells = line.split(separator, first)
-                if cells[labels[0]].strip() or line.replace(separator, "").strip():
-                    yield number, cells, cells[first].replace(separator, "\t")
-            elif cells := self._cells(number, line, lines, needed):
-                yield number, cells, "\t".join([cells[column].replace("\t", " ") for column in numbers])
+        try:
+            for block in self._chunks(outline, columns, CHUNK_CELLS // 4, dtype=object, na_filter=False):
+                yield parser.parse(block.ravel(), place).reshape(block.shape)
+                done += block.size
+        except (pd.errors.ParserError, pd.errors.EmptyDataError):
+            raise InputError(
+                f"{self.name} has a quotation mark that never closes, or rows that run together."
+            ) from None
 
     def require_distinct(self, names: Sequence[str], what: str) -> None:
         if repeats := [name for name, times in Counter(names).items() if times > 1]:
             raise InputError(f"{self.name} has two {what} with one name: {listing(repeats)}. Rename one of each.")
 
 
-def _split(line: str, separator: str, rest: Iterator[str], place: str) -> list[str]:
-    if '"' not in line:
-        return line.split() if separator == " " else line.rstrip("\n").split(separator)
-    lines = chain([line.strip() if separator == " " else line], rest)
-    try:
-        return next(csv.reader(lines, delimiter=separator, skipinitialspace=True), [])
-    except csv.Error:
-        raise InputError(f"{place} opens a quotation mark that never closes.") from None
-
-
-def _separator(name: str, lines: list[str]) -> str:
-    """The most trusted separator that most rows hold."""
-    rows = [_QUOTED.sub("q", line).strip(" \n") for line in lines if line.strip() and line[0] != "#"][-40:]
-    holding = {separator: sum(separator in row for row in rows) for separator in SEPARATORS}
-    most = max(holding.values())
-    if not most:
-        names = len(rows) > 1 and all(re.fullmatch(r"\d*[A-Za-z][\w.@-]{0,30}", row) for row in rows)
-        raise OneColumnError(f"{name} has no table: it needs a header and rows, with at least two columns.", names)
-    common = [separator for separator in SEPARATORS if 2 * holding[separator] >= most]
-    # Semicolons also join lists within a cell, and then their number differs from row to row.
-    if common[:2] == [";", ","] and _is_even(rows, ",") and not _is_even(rows, ";"):
-        return ","
-    return common[0]
-
-
-def _is_even(rows: list[str], separator: str) -> bool:
-    widths = Counter(row.rstrip(separator).count(separator) for row in rows)
-    return widths.most_common(1)[0][1] >= 0.8 * len(rows)
-
-
-def _extent(cells: list[str]) -> int:
-    return next((column + 1 for column in range(len(cells) - 1, -1, -1) if cells[column]), 0)
-
-
-def _header_row(rows: list[list[str]], hints: Sequence[Collection[str]]) -> int:
-    filled = [len(row) - row.count("") for row in rows]
-    widest = sorted(filled)[len(filled) * 3 // 4]
-    for hint in hints:
-        for index, row in enumerate(rows[:40]):
-            if filled[index] > 1 and any(word(cell) in hint for cell in row[:12]):
-                return index
-    index = next(index for index, cells in enumerate(filled) if cells >= widest - 1)
-    numeric = [any(is_number(cell) or (cell and is_missing(cell)) for cell in row[1:40]) for row in rows[:41]]
-    # A title can be as wide as the header. The header is then the last full row of words above the numbers.
-    if True in numeric[index:]:
-        full = range(index + 1, numeric.index(True, index))
-        index = max((later for later in full if filled[later] >= max(widest - 1, filled[index])), default=index)
-    return index
+class _UnusualCellError(Exception):
+    pass
 
 
 def open_table(source: Source, hints: Sequence[Collection[str]], sheet: str | None = None) -> Table:
@@ -226,33 +228,26 @@ def open_table(source: Source, hints: Sequence[Collection[str]], sheet: str | No
     with source.text() as text:
         size = 0
         while len(head) < HEAD_LINES and (size < HEAD_CHARACTERS or len(head) < 8):
-            head.append(text.readline(LONGEST_LINE))
+            head.append(text.readline())
             size += len(head[-1])
-            if len(head[-1]) == LONGEST_LINE:
-                raise InputError(f"{source.name} has a line of over {LONGEST_LINE:,} characters.")
     if not "".join(head).strip():
         raise InputError(f"{source.name} is empty.")
-    separator = _separator(source.name, head)
+    separator = find_separator(source.name, head)
+    limits.check_columns(source.name, max(line.count(separator) for line in head))
     lines = enumerate(head, 1)
     numbers, rows = [], []
     for number, line in lines:
-        cells = _split(line, separator, (text for _, text in lines), f"{source.name}, line {number}")
+        cells = split(line, separator, (text for _, text in lines), f"{source.name}, line {number}")
         if "".join(cells).strip():
             numbers.append(number + sum(cell.count("\n") for cell in cells))
-            rows.append([_tidy(cell) for cell in cells])
-    index = _header_row(rows, hints) if rows else 0
+            rows.append([tidy(cell) for cell in cells])
+    index = header_row(rows, hints) if rows else 0
     if index >= len(rows) - 1:
         raise InputError(f"{source.name} has a header but no rows, or rows but no header.")
     header, sample = rows[index], rows[index + 1 :]
-    extents = sorted(map(_extent, sample))
-    named_corner = any(word(header[0]) in hint for hint in hints[:1]) and not is_number(sample[0][0])
-    if (
-        header[0]
-        and extents[len(extents) // 2] == _extent(header) + 1
-        and not (named_corner or is_fraction(sample[0][0]))
-    ):
-        header = ["", *header]  # R writes no corner cell
-    width = max(_extent(header), *(_extent(title) for title in rows[:index]), 1)
-    width = width if extents[-1] > _extent(header) else _extent(header)
+    if lacks_corner(header, sample, hints[0] if hints else ()):
+        header = ["", *header]
+    width = max(extent(header), *(extent(title) for title in rows[:index]), 1)
+    width = width if max(map(extent, sample)) > extent(header) else extent(header)
     header, *sample = ((row + [""] * width)[:width] for row in (header, *sample))
     return Table(source, separator, rows[:index], header, numbers[index], sample)

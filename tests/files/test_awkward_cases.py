@@ -12,6 +12,7 @@ from numpy.testing import assert_array_equal
 
 from jloe_engine import JloeError, analyse, read_screens
 from jloe_engine.files import limits
+from jloe_engine.files.symbols import controls_among
 from jloe_engine.files.writing import gene_list_text, table_text, workbook_bytes
 from tests.examples import simulated_scores
 
@@ -39,6 +40,8 @@ RESAVINGS = {
     "byte-order mark": lambda rows: joined(rows).encode("utf-8-sig"),
     "utf-16": lambda rows: joined(rows).encode("utf-16"),
     "windows-1252 title": lambda rows: joined([["Criblage d'été"], *rows]).encode("cp1252"),
+    "utf-16 with accents": lambda rows: joined([["β-caténine"], *rows]).encode("utf-16"),
+    "quoted after a byte-order mark": lambda rows: joined([[f'"{c}"' for c in r] for r in rows]).encode("utf-8-sig"),
     "one typographic minus": lambda rows: joined(rows).replace("-", "−", 1),
     "crlf": lambda rows: joined(rows, end="\r\n"),
     "bare cr": lambda rows: joined(rows, end="\r"),
@@ -157,7 +160,10 @@ def test_a_stray_word_names_its_place(write, value):
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("inputs/mageck_mle.gene_summary.txt", "is a MAGeCK gene summary.*jloe bf"),
+        ("inputs/drugz_output.txt", "holds DrugZ's differences between two arms.*jloe diff"),
+        ("inputs/mageck_rra.sgrna_summary.txt", "holds the read counts of guides"),
+        ("data/counts/brunello_library.tsv.gz", "holds a guide library"),
+        ("mirror/ADaM.txt", "holds a list of genes"),
         ("inputs/bagel2.foldchange", "holds the fold changes of guides.*Read counts"),
         ("data/counts/hap1_tkov3_counts.txt", "holds the read counts of guides.*Read counts"),
         ("data/screens/pancancer_samples.tsv", "Add it as the sample table"),
@@ -231,3 +237,37 @@ def test_chunks_keep_their_order_and_a_fault_in_a_late_one_is_placed(write, monk
     rows[30] = f"G30\t1\t{cell}"
     with pytest.raises(JloeError, match=rf"line 32 \(G30\), column B: '{cell}' {cause}"):
         read_screens(write("\n".join(["gene\tA\tB", *rows])))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+def test_the_first_accent_may_come_anywhere(write, encoding):
+    rows = [f"G{number}\t{'x' * 500}\t{number}.5" for number in range(2500)]
+    screens = read_screens(write("\n".join(["gene\tnote\tA", *rows, "Gène\tx\t-20.5"]).encode(encoding)))
+    assert (screens.genes[-1], screens.values[-1, 0]) == ("Gène", -20.5)
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"), [("G\t1.5", "has 2 cells"), ("G\t1\t2\t3", "has 4 cells"), ("G\t1\0\t2", "")]
+)
+def test_a_ragged_or_zeroed_row_is_refused_wherever_it_stands(write, monkeypatch, row, cause):
+    monkeypatch.setattr("jloe_engine.files.table.CHUNK_CELLS", 3 * 400)
+    rows = [f"G{number}\t{number}.5\t-{number}.5" for number in range(500)]
+    for place in (399, 400, 499):
+        with pytest.raises(JloeError, match=f"line {place + 2}.*{cause}"):
+            read_screens(write("\n".join(["gene\tA\tB", *rows[:place], row, *rows[place:]])))
+
+
+def test_a_cell_of_several_lines_moves_no_row(write):
+    screens = read_screens(write('gene,note,A\nRPL3,"one\n\ntwo, three",41.5\n,,\nALB, "a,b",-9.5\nMYC,c,12\n'))
+    assert screens.scores["A"].to_dict() == {"RPL3": 41.5, "ALB": -9.5, "MYC": 12}
+
+
+def test_excels_day_numbers_are_dates(write):
+    screens = read_screens(write("GENE BF / MYC 3 / 45176 11 / 44986 2 / 44986 4 / 7157 1"))
+    assert screens.genes.tolist() == ["MYC", "SEPT7", "44986", "44986 #2", "7157"]
+
+
+def test_ctrl_is_a_gene_unless_it_has_a_controls_number_of_guides():
+    genes = [*"ABC" * 4, "chr10", "ONE_INTERGENIC_SITE", "NO_SITE_12"]
+    assert controls_among([*genes, *["CTRL"] * 4]) == {"chr10", "ONE_INTERGENIC_SITE", "NO_SITE_12"}
+    assert "CTRL" in controls_among([*genes, *["CTRL"] * 20])
