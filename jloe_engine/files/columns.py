@@ -5,11 +5,11 @@ import re
 import numpy as np
 
 from jloe_engine.arrays import Bools, Floats
-from jloe_engine.errors import InputError, listing
+from jloe_engine.errors import ChoiceError, InputError, counted, listing
 from jloe_engine.files import contents, headers
 from jloe_engine.files.headers import word, words
 from jloe_engine.files.matrix import Matrix
-from jloe_engine.files.options import GENES_IN_COLUMNS, GENES_IN_ROWS
+from jloe_engine.files.options import CHOICES, GENES_IN_COLUMNS, GENES_IN_ROWS
 from jloe_engine.files.sources import stem
 from jloe_engine.files.symbols import ENTREZ_SUFFIX, HOUSEKEEPING, is_summary
 from jloe_engine.kinds import BF, FOLD_CHANGE, Kind
@@ -19,28 +19,42 @@ ENOUGH_GENES = 50  # to judge a column by its values
 _FOLD_CHANGE = re.compile(r"\b(log ?2? ?(fcs?|fold ?changes?)|l2? ?fcs?|fold ?changes?)\b")
 
 
-def orientation_of(rows: list[str], columns: list[str], corner: str = "", few: int = 20) -> str:
-    """Where nothing else tells, the longer side holds the genes, unless it has only `few` names."""
+def _screen_like(names: list[str]) -> int:
+    """1 for names that are plainly cell lines, -1 for names that are plainly genes."""
+    sample = names[:: max(1, len(names) // 50)]
+    lines = sum(bool(MODEL_ID.fullmatch(name) or split_ccle(name)[1]) for name in sample)
+    genes = sum(bool(ENTREZ_SUFFIX.search(name)) for name in sample)
+    return (2 * lines > len(sample)) - (2 * genes > len(sample))
 
-    def screen_like(names: list[str]) -> int:
-        """1 for names that are plainly cell lines, -1 for names that are plainly genes."""
-        sample = names[:: max(1, len(names) // 50)]
-        lines = sum(bool(MODEL_ID.fullmatch(name) or split_ccle(name)[1]) for name in sample)
-        genes = sum(bool(ENTREZ_SUFFIX.search(name)) for name in sample)
-        return (2 * lines > len(sample)) - (2 * genes > len(sample))
 
-    def has_housekeeping(names: list[str]) -> bool:
-        return any(map(HOUSEKEEPING.fullmatch, names))
-
-    vote = (
-        screen_like(rows) - screen_like(columns)
-        or len(columns) > max(len(rows), 3000)  # more columns than anyone has screens
-        or (word(corner) in headers.SCREEN) - (word(corner) in headers.GENE)
-        # A few screens may be named after the gene that was knocked out.
-        or (len(columns) > len(rows) and has_housekeeping(columns) - has_housekeeping(rows))
-        or len(columns) > max(len(rows), few)
+def _by_names(rows: list[str], columns: list[str], corner: str) -> int:
+    """Positive where the names show that the columns are genes, negative where they show that the rows are."""
+    vote = _screen_like(rows) - _screen_like(columns) or (word(corner) in headers.SCREEN) - (
+        word(corner) in headers.GENE
     )
+    # A few screens may be named after the gene that was knocked out.
+    if not vote and len(columns) > len(rows):
+        return any(map(HOUSEKEEPING.fullmatch, columns)) - any(map(HOUSEKEEPING.fullmatch, rows))
+    return vote
+
+
+def orientation_of(rows: list[str], columns: list[str], corner: str) -> str:
+    """Of a file. Where the names don't tell, the longer side holds the genes."""
+    too_many_for_screens = len(columns) > max(len(rows), 3000) and _screen_like(columns) <= 0
+    vote = too_many_for_screens or _by_names(rows, columns, corner) or len(columns) > max(len(rows), 20)
     return GENES_IN_COLUMNS if vote > 0 else GENES_IN_ROWS
+
+
+def is_turned(name: str, genes: list[str], screens: list[str], corner: str = "") -> bool:
+    """Of data in memory, whose sides have agreed meanings: whether what should be its screens are its genes."""
+    if not (vote := _by_names(genes, screens, corner)) and len(screens) > max(len(genes), 250):
+        raise ChoiceError(
+            f"{name} would be {len(screens):,} screens ({listing(screens, 3)}) of {counted(len(genes), 'gene')}, so "
+            f"it may be transposed. State its orientation: {GENES_IN_ROWS} or {GENES_IN_COLUMNS}.",
+            "orientation",
+            CHOICES["orientation"],
+        )
+    return vote > 0
 
 
 def kind_in_name(name: str) -> Kind | None:

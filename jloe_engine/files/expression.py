@@ -12,7 +12,7 @@ from jloe_engine.files import contents
 from jloe_engine.files.frames import matrix_of_frame
 from jloe_engine.files.layouts import open_scores, read_matrix
 from jloe_engine.files.matrix import Matrix
-from jloe_engine.files.options import GENES_IN_COLUMNS, ReadOptions
+from jloe_engine.files.options import GENES_IN_COLUMNS, GENES_IN_ROWS, ReadOptions
 from jloe_engine.files.recognise import recognise_kind, sample_of
 from jloe_engine.files.samples import match_screens
 from jloe_engine.files.sources import PathLike, checksums, single_source
@@ -30,7 +30,7 @@ def add_expression(
     """`screens` with a matrix of log2(TPM+1)."""
     if isinstance(given, pd.DataFrame):
         flipped = screens.includes(map(str, given.columns)).sum() > screens.includes(map(str, given.index)).sum()
-        matrix = matrix_of_frame(given, "The expression", GENES_IN_COLUMNS if flipped else None)
+        matrix = matrix_of_frame(given, "The expression", GENES_IN_COLUMNS if flipped else GENES_IN_ROWS)
         return with_expression(screens, matrix, symbols)
     table = open_scores(single_source(given), ReadOptions(), contents.EXPRESSION)
     matrix = read_matrix(table, ReadOptions(), progress)

@@ -5,13 +5,11 @@ import pandas as pd
 
 from jloe_engine.errors import InputError, listing
 from jloe_engine.files import headers, limits
-from jloe_engine.files.columns import keep_screens, orientation_of
+from jloe_engine.files.columns import is_turned, keep_screens
 from jloe_engine.files.headers import word
 from jloe_engine.files.matrix import Matrix
 from jloe_engine.files.numbers import LARGEST, NumberParser, is_number
-from jloe_engine.files.options import GENES_IN_ROWS
-
-FEW_COLUMNS = 250  # a frame is genes by screens unless it plainly isn't
+from jloe_engine.files.options import GENES_IN_COLUMNS, GENES_IN_ROWS
 
 
 def _names(axis: pd.Index) -> list[str]:
@@ -60,7 +58,7 @@ def matrix_of_frame(scores: pd.DataFrame | pd.Series, name: str, orientation: st
         raise InputError(f"{name} has no column of numbers.")
     rows, columns = _names(frame.index), _names(frame.columns)
     corner = "screen" if word(str(frame.columns.name)) in headers.GENE else str(frame.index.name)
-    orientation = orientation or orientation_of(rows, columns, corner, FEW_COLUMNS)
+    orientation = orientation or (GENES_IN_COLUMNS if is_turned(name, rows, columns, corner) else GENES_IN_ROWS)
     values = frame.to_numpy(np.float64, na_value=np.nan)
     if orientation != GENES_IN_ROWS:
         rows, columns, values = columns, rows, values.T

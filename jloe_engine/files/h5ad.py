@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.errors import ChoiceError, InputError, JloeError, listing
-from jloe_engine.files import limits
-from jloe_engine.files.columns import orientation_of
-from jloe_engine.files.frames import FEW_COLUMNS, matrix_of_frame
+from jloe_engine.files import headers, limits
+from jloe_engine.files.columns import is_turned
+from jloe_engine.files.frames import matrix_of_frame
+from jloe_engine.files.headers import word
 from jloe_engine.files.matrix import Matrix
 from jloe_engine.files.options import GENES_IN_COLUMNS, GENES_IN_ROWS
 from jloe_engine.files.sources import Source
@@ -60,7 +61,9 @@ def matrix_of_anndata(data: Any, name: str, layer: str | None = None, orientatio
     obs, var = (list(map(str, side.index)) for side in (data.obs, data.var))
     if orientation is None:
         # Some tools make genes the observations.
-        flipped = not ours and orientation_of(var, obs, few=FEW_COLUMNS) == GENES_IN_COLUMNS
+        flipped = not ours and is_turned(
+            name, var, obs, "screen" if word(str(data.obs.index.name)) in headers.GENE else ""
+        )
         orientation = GENES_IN_ROWS if flipped else GENES_IN_COLUMNS
 
     def frame(values: Any) -> pd.DataFrame:

@@ -13,7 +13,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -166,7 +166,7 @@ def single_source(path: PathLike) -> Source:
 
 
 def _unpacked(file: Path, spool: Spool, bundled: bool) -> list[Source]:
-    source = Source(file.name, file.stat().st_size, partial(file.open, "rb"), bundled)
+    source = Source(file.name, file.stat().st_size, lambda: file.open("rb"), bundled)
     limits.check_size(source.name, source.size)
     with source.open() as stream:
         if not is_packed(stream.peek(512)):

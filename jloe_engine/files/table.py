@@ -40,7 +40,7 @@ class Body:
 class _Outline:
     labels: list[list[str]]
     lines: list[int] = field(default_factory=list)
-    empty: set[int] = field(default_factory=set)  # rows that hold nothing, counted from the header
+    empty: list[int] = field(default_factory=list)  # rows that hold nothing, counted from the header
     has_quotes: bool = False
 
 
@@ -155,7 +155,7 @@ class Table:
                     outline.has_quotes |= '"' in line
                     cells = self._cells(number, line, lines, needed)
                 if cells is None:
-                    outline.empty.add(record)
+                    outline.empty.append(record)
                     continue
                 outline.lines.append(number)
                 for append, column in columns:
@@ -170,7 +170,7 @@ class Table:
                 sep=r"\s+" if self.separator == " " else self.separator,
                 header=None,
                 usecols=columns,
-                skiprows=outline.empty or None,
+                skiprows=outline.empty,
                 skipinitialspace=outline.has_quotes,  # it slows the parser by a fifth
                 chunksize=max(cells // len(self.header), 1),
                 **how,

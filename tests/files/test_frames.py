@@ -21,9 +21,8 @@ LEVELS = (SCORES.abs() / 5).iloc[:, :3]
 def test_a_frame_gets_the_readers_checks():
     assert Screens.from_frame(-SCORES / 30).kind.name == "gene-effect"
     assert Screens.from_frame(SCORES > 10).kind.name == "binary"
-    plain = SCORES.rename_axis(index=None)
     untidy = pd.concat([SCORES.assign(n_guides=4, FDR=0.5, note="x"), SCORES[:1].rename(index={"G0": "LacZ"})])
-    for frame in (SCORES.T, plain.T, SCORES.reset_index(), SCORES.astype("Float64"), SCORES.astype(str), untidy):
+    for frame in (SCORES.T, SCORES.reset_index(), SCORES.astype("Float64"), SCORES.astype(str), untidy):
         screens = Screens.from_frame(frame)
         assert (screens.kind.name, screens.scores.to_dict()) == ("bf", SCORES.to_dict())
 
@@ -44,6 +43,7 @@ def test_small_frames_are_bayes_factors_as_they_stand():
     ("frame", "cause"),
     [
         (SCORES.to_numpy(), "must be a DataFrame"),
+        (SCORES.rename_axis(index=None).T, "would be 300 screens .* may be transposed"),
         (SCORES[:0], "is empty"),
         (SCORES.set_axis([*"AABC"], axis=1), "a name of its own: A"),
         (SCORES.rename(index={"G1": "G0"}), "same gene more than once"),
@@ -51,7 +51,7 @@ def test_small_frames_are_bayes_factors_as_they_stand():
         (SCORES.replace(SCORES.iloc[2, 1], np.inf), "must be finite"),
         (SCORES.reset_index().melt("GENE", var_name="screen"), "Pivot it"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_frame_names_its_cause(frame, cause):
     with pytest.raises(JloeError, match=cause):
