@@ -116,7 +116,7 @@ def measurements(table: Table) -> list[Floats]:
     columns = []
     for column, name in enumerate(table.header[:COLUMNS_SEEN]):
         if column and name and not headers.described(name) and word(name) not in (*headers.GUIDE, *headers.SCREEN):
-            values = np.array([as_number(cell) for cell in table.filled(column)[:100]])
+            values = np.array([as_number(cell) for cell in table.filled(column)[:60]])
             if 2 * np.isnan(values).sum() < len(values):
                 columns.append(values[~np.isnan(values)])
     return columns

@@ -22,8 +22,6 @@ from jloe_engine.files.sources import Source, explained
 from jloe_engine.files.workbook import sheet_as_text
 from jloe_engine.progress import Progress, quietly
 
-__all__ = ["Body", "Table", "open_table", "word"]
-
 HEAD_LINES, HEAD_CHARACTERS = 300, 1 << 17
 CHUNK_CELLS = 1 << 22
 _QUOTED_LABEL = re.compile(r'"([\w .()/+-]*)"')
@@ -238,13 +236,13 @@ def open_table(source: Source, hints: Sequence[Collection[str]], sheet: str | No
     numbers, rows = [], []
     for number, line in lines:
         cells = split(line, separator, (text for _, text in lines), f"{source.name}, line {number}")
-        if "".join(cells).strip():
-            numbers.append(number + sum(cell.count("\n") for cell in cells))
-            rows.append([tidy(cell) for cell in cells])
+        if (joined := "".join(cells)).strip():
+            numbers.append(number + joined.count("\n"))
+            rows.append(list(map(str.strip, cells)))
     index = header_row(rows, hints) if rows else 0
     if index >= len(rows) - 1:
         raise InputError(f"{source.name} has a header but no rows, or rows but no header.")
-    header, sample = rows[index], rows[index + 1 :]
+    header, sample = list(map(tidy, rows[index])), rows[index + 1 :]
     if lacks_corner(header, sample, hints[0] if hints else ()):
         header = ["", *header]
     width = max(extent(header), *(extent(title) for title in rows[:index]), 1)

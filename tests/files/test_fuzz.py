@@ -71,7 +71,7 @@ READERS = {
 def edited(rows, chance):
     rows = [list(row) for row in rows]
     row, column = chance.randrange(len(rows)), chance.randrange(len(rows[0]))
-    match chance.randrange(8):
+    match chance.randrange(10):
         case 0:
             rows[row][column : column + 1] = [chance.choice(CELLS)]
         case 1:
@@ -92,6 +92,10 @@ def edited(rows, chance):
             ]
         case 7:
             rows.insert(0, [chance.choice(["Our screens", "# made in May", ""])])
+        case 8:
+            rows[1:] = chance.sample(rows[1:], len(rows) - 1)
+        case 9:
+            rows[row][-1:] = [chance.choice(["NA", "#N/A", "nan", "-"])]
     return rows
 
 
