@@ -10,7 +10,6 @@ from jloe_engine.counts.segmentation import segment, smooth_outliers
 from jloe_engine.progress import Progress, quietly
 
 MIN_GENES = 3
-SEED = 1
 
 
 def chromosome_order(name: str) -> tuple[int, str]:
@@ -26,8 +25,7 @@ def correction(guides: pd.DataFrame, progress: Progress = quietly) -> Floats:
     for name, found in guides.groupby("chromosome").indices.items():
         progress(done / len(guides), f"Correcting chromosome {name}")
         rows = np.asarray(found)[np.lexsort((changes[found], starts[found]))]
-        # Each chromosome has its own stream, so that its result doesn't depend on the others.
-        bounds = segment(smooth_outliers(changes[rows]), np.random.default_rng([SEED, *str(name).encode()]))
+        bounds = segment(smooth_outliers(changes[rows]))
         for start, end in pairwise(bounds):
             inside = rows[start:end]
             if len(set(genes[inside].tolist())) >= MIN_GENES:

@@ -1,21 +1,28 @@
-"""Circular binary segmentation (Olshen and Venkatraman), with DNAcopy's default settings."""
+"""Circular binary segmentation (Olshen and Venkatraman), with DNAcopy's default settings.
+
+DNAcopy shuffles each stretch up to 10,000 times to see whether an arc is chance. Here that chance is calculated,
+and shuffles settle only the close cases in short stretches, where the calculation is rough.
+"""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable
 from statistics import NormalDist
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from jloe_engine.arrays import Bools, Floats
+from jloe_engine.arrays import Bools, Floats, Ints
 
 ALPHA = 0.01
 MIN_WIDTH = 2
-# Past LONG points, only arcs of up to SHORT_ARC are permuted; a formula covers the longer ones.
-LONG, SHORT_ARC = 200, 25
-MAX_PERMUTATIONS = 10_000
-SURE = 2.0
-BLOCK, BATCH_POINTS = 16, 1 << 16
+BLOCK = 16
+SHORT, BATCH, MOST_BATCHES, SEED = 120, 400, 10, 1
+SURE = 2  # SDs from ALPHA at which shuffling stops
+CLOSE = (ALPHA / 4, ALPHA * 10)  # in a short stretch, the calculation errs mostly on the high side
+TILTS = np.array([[1], [-1]]) * np.r_[0, np.geomspace(0.05, 10, 16)]  # exponents that weight the points, by sign
+FARTHEST = 60  # SDs, beyond which those weights would overflow
+TIE = 1 - 1e-5  # a sum that rounding leaves this far short still counts
+ROOT_TWO_PI = math.sqrt(2 * math.pi)
 
 NEIGHBOURS, OUTLIER_SDS, SHRUNK_SDS, TRIM = 10, 4, 2, 0.025
 _NORMAL = NormalDist()
@@ -38,12 +45,12 @@ def smooth_outliers(values: Floats) -> Floats:
     return smoothed
 
 
-def segment(values: Floats, random: np.random.Generator) -> list[int]:
+def segment(values: Floats) -> list[int]:
     """The bounds of the segments of equal mean, from 0 to `len(values)`."""
     bounds, pending = [len(values)], [(0, len(values))]
     while pending:
         start, end = pending.pop()
-        cuts = [start + cut for cut in _change_points(values[start:end], random)]
+        cuts = [start + cut for cut in _change_points(values[start:end])]
         if cuts:
             pending += zip([start, *cuts], [*cuts, end], strict=True)
         else:
@@ -51,23 +58,20 @@ def segment(values: Floats, random: np.random.Generator) -> list[int]:
     return sorted(bounds)
 
 
-def _change_points(values: Floats, random: np.random.Generator) -> list[int]:
+def _change_points(values: Floats) -> list[int]:
     n = len(values)
     if n < 2 * MIN_WIDTH or np.ptp(values) < 1e-12:
         return []
     centred = values - values.mean()
     between, start, end = best_arc(centred)
-    t = _t_statistic(between, centred)
-    if not (t >= 7 and min(end - start, n - end + start) >= 10):
-        allowed = ALPHA - _long_arc_chance(t, n) if n > LONG else ALPHA
-        longest = SHORT_ARC if n > LONG else n // 2
-        if allowed <= 0 or not _rarely(_arcs_reaching(centred, between, longest, random), allowed):
-            return []
+    is_plain = _t_statistic(between, centred) >= 7 and min(end - start, n - end + start) >= 10
+    if not is_plain and not _arc_is_rare(centred, between):
+        return []
     if start == 0 or end == n:
         return [start or end]
     # Each edge of an inner arc must also stand on its own.
     edges = {start: (centred[:end], start), end: (centred[start:], end - start)}
-    return [cut for cut, (part, split) in edges.items() if _means_differ(part, split, random)]
+    return [cut for cut, (part, split) in edges.items() if _means_differ(part, split)]
 
 
 def _t_statistic(between: float, centred: Floats) -> float:
@@ -99,50 +103,75 @@ def best_arc(centred: Floats) -> tuple[float, int, int]:
     return float(between[pair, left, right]), int(starts[pair, left, 0]), int(ends[pair, 0, right])
 
 
-def _long_arc_chance(t: float, n: int) -> float:
-    """Siegmund's approximation of the chance that noise gives a long arc with this statistic."""
-    edges = np.linspace((SHORT_ARC + 1) / n, 0.5, 41)
-    middles = (edges[1:] + edges[:-1]) / 2
-    half = np.maximum(t / np.sqrt(n * middles * (1 - middles)) / 2, 1e-6)
-    below = np.array([_NORMAL.cdf(x) for x in half.tolist()])
-    overshoot = (below - 0.5) / half / (half * below + np.exp(-(half**2) / 2) / math.sqrt(2 * math.pi))
-    primitive = 1 / (1 - edges) - 1 / edges + 2 * np.log(edges / (1 - edges))  # of 1 / (u (1 - u))^2
-    return max(t, 2) ** 3 * _NORMAL.pdf(max(t, 2)) / 2 * float(overshoot**2 @ np.diff(primitive))
-
-
-def _shuffles(values: np.ndarray, extra: int, random: np.random.Generator) -> Iterator[np.ndarray]:
-    """Endless batches of shuffles, one a row, each followed by its own first `extra` points."""
-    n = len(values)
-    rows, orders = 16, np.empty((0, n + extra), dtype=np.intp)
-    while True:
-        if len(orders) * n < BATCH_POINTS and len(orders) < 512:
-            fresh = random.permuted(np.tile(np.arange(n), (rows, 1)), axis=1)
-            orders, rows = np.hstack([fresh, fresh[:, :extra]]), 2 * rows
-        # Old orders on newly shuffled values are new shuffles, at a tenth of the cost.
-        yield random.permutation(values).take(orders)
-
-
-def _arcs_reaching(centred: Floats, between: float, longest: int, random: np.random.Generator) -> Iterator[Bools]:
-    """For batches of shuffles: which have an arc of up to `longest` points as strong as `between`."""
+def _arc_is_rare(centred: Floats, between: float) -> bool:
     n = len(centred)
-    # Sixteen-bit integers are ample for this comparison, and the processor adds 32 at a time.
-    scale = 30_000 / np.sort(np.abs(centred))[-longest:].sum()
-    points = np.diff(np.rint(centred.cumsum() * scale), prepend=0).astype(np.int16)
-    widths = np.arange(longest + 1)
-    bars = np.sqrt(between * widths * (n - widths) / n) * scale - 2 * np.sqrt(widths)
-    for batch in _shuffles(points, longest - 1, random):
-        flat, reached = batch.ravel(), np.zeros(len(batch), dtype=bool)
-        arcs = flat[: 1 - longest].copy()
-        for width in range(MIN_WIDTH, longest + 1):
-            arcs += flat[width - 1 : width - 1 + len(arcs)]
-            bar = math.ceil(bars[width])
-            if arcs.max() >= bar or arcs.min() <= -bar:
-                row, start = np.divmod(np.flatnonzero(np.abs(arcs) >= bar), batch.shape[1])
-                reached[row[start < n]] = True
-        yield reached
+    widths = np.arange(MIN_WIDTH, n // 2 + 1)
+    sums = np.sqrt(between * widths * (n - widths) / n)
+
+    def reaches(shuffles: np.ndarray) -> Bools:
+        running = shuffles.cumsum(axis=0)
+        around = np.vstack([running, running[: n // 2]])  # the points add up to zero, so the circle closes
+        strongest = np.array([np.abs(around[width : width + n] - running).max(axis=0) for width in widths])
+        return np.asarray((strongest >= TIE * sums[:, None]).any(axis=0))
+
+    return _is_rare(arc_chance(centred, widths, sums), centred, reaches)
 
 
-def _means_differ(values: Floats, split: int, random: np.random.Generator) -> bool:
+def _is_rare(chance: float, centred: Floats, reaches: Callable[[np.ndarray], Bools]) -> bool:
+    """`reaches` says which shuffles, one a column, are as extreme as what was seen."""
+    if len(centred) > SHORT or not CLOSE[0] < chance < CLOSE[1]:
+        return chance <= ALPHA
+    random = np.random.default_rng(SEED)
+    orders = random.permuted(np.tile(np.arange(len(centred))[:, None], BATCH), axis=0)
+    reached, allowed = 0, 0.0
+    for _ in range(MOST_BATCHES):
+        # Old orders of newly shuffled values are new shuffles, at a tenth of the cost.
+        reached += int(reaches(random.permutation(centred).astype(np.float32)[orders]).sum())
+        allowed += ALPHA * BATCH
+        if abs(reached - allowed) > SURE * math.sqrt(allowed):
+            break
+    return reached <= allowed
+
+
+def arc_chance(centred: Floats, widths: Ints, sums: Floats) -> float:
+    """The chance that a shuffle has an arc of one of these widths that reaches its sum, in either direction.
+
+    Overlapping arcs are strong together, so each width counts only for its local peaks (Siegmund).
+    """
+    from scipy.special import ndtr  # slow to import, and only a correction needs it
+
+    n = len(centred)
+    tails, scores = _tails(centred, widths, sums)
+    half = np.maximum(scores, 2) / np.sqrt(widths * (1 - widths / n)) / 2
+    below = ndtr(half)
+    peaks = 2 * half * (below - 0.5) / (half * below + np.exp(-(half**2) / 2) / ROOT_TWO_PI)
+    return n * float((tails * peaks**2).sum())
+
+
+def _tails(centred: Floats, widths: Ints, sums: Floats) -> tuple[Floats, Floats]:
+    """The chance that `widths` points of a shuffle add up to `sums`, and its normal score: a row for each sign.
+
+    A saddlepoint approximation from the points' own distribution, since fold changes are far from normal.
+    """
+    scale = centred.std()
+    points = centred / scale
+    weights = np.exp(TILTS[..., None] * points.clip(-FARTHEST, FARTHEST))
+    total, first, second = (weights @ power for power in (np.ones(len(points)), points, points**2))
+    means = first / total
+    rates = np.maximum(TILTS * means - np.log(total / len(points)), 0)
+    steepness = np.abs(TILTS) * np.sqrt(np.maximum(second / total - means**2, 0))
+    # Drawn without replacement, they vary as the mean of more independent draws would.
+    root_draws, reached = np.sqrt(widths / (1 - widths / len(points))), sums / widths / scale
+
+    def at_sums(by_tilt: Floats) -> Floats:
+        return np.array([np.interp(reached, *curve) for curve in zip(np.abs(means), by_tilt, strict=True)])
+
+    scores = root_draws * at_sums(np.sqrt(2 * rates))
+    tails = np.exp(-(scores**2) / 2) / np.maximum(ROOT_TWO_PI * root_draws * at_sums(steepness), 1)
+    return np.where(reached <= np.array([[points.max()], [-points.min()]]) + 1e-9, tails, 0), scores
+
+
+def _means_differ(values: Floats, split: int) -> bool:
     n, smaller = len(values), min(split, len(values) - split)
     if smaller < MIN_WIDTH:
         return False
@@ -150,18 +179,5 @@ def _means_differ(values: Floats, split: int, random: np.random.Generator) -> bo
     gap = abs(float(centred[:split].sum()))
     if smaller >= 10 and _t_statistic(gap**2 * n / (smaller * (n - smaller)), centred) > 5:
         return True
-    gaps = (np.abs(batch[:, :smaller].sum(axis=1)) for batch in _shuffles(centred, 0, random))
-    return _rarely((shuffled >= gap * (1 - 1e-9) for shuffled in gaps), ALPHA)
-
-
-def _rarely(batches: Iterator[Bools], allowed: float) -> bool:
-    """Whether shuffles reach the observed statistic less often than `allowed`. Stops once that is plain."""
-    reached = done = 0
-    for batch in batches:
-        reached, done = reached + int(batch.sum()), done + len(batch)
-        expected = allowed * done
-        # The root of the Poisson deviance is about a normal score.
-        deviance = 2 * (expected - reached + (reached * math.log(reached / expected) if reached else 0))
-        if deviance > SURE**2 or done >= MAX_PERMUTATIONS:
-            break
-    return reached <= allowed * done
+    chance = float(_tails(centred, np.array([smaller]), np.array([gap]))[0].sum()) if gap > 1e-12 else 1
+    return _is_rare(chance, centred, lambda shuffles: np.abs(shuffles[:smaller].sum(axis=0)) >= TIE * gap)
