@@ -16,10 +16,10 @@ from jloe_engine.published import COMPLEXES
 from jloe_engine.screens import ALL
 from jloe_engine.simulate.panels import COLORECTAL
 from jloe_engine.studies import near_misses
-from jloe_engine.studies.call_tables import rescued_gene_table
+from jloe_engine.studies.call_tables import by_gene
 from jloe_engine.studies.complexes import complex_calls, rank_complexes
 from jloe_engine.studies.enrichment import enrichment_gain
-from jloe_engine.studies.gene import find_gene, story_of
+from jloe_engine.studies.gene import find_gene
 
 DRAWS = 100
 
@@ -95,16 +95,16 @@ FEATURES: dict[str, Callable[[Analysis], object]] = {
     "Planner": lambda a: a.plan.advice,
     "Saturation": lambda a: a.saturation.table,
     "JLOE": lambda a: (a.rescue.calls, a.rescue.log_odds),
-    "Table of rescued genes": lambda a: rescued_gene_table(a.rescue),
+    "Table of rescued genes": lambda a: by_gene(a.rescue),
     "Expression by bin": lambda a: near_misses.expression_by_bin(a.saturation),
-    "Near misses": lambda a: near_misses.near_miss_table(near_misses.stages(a.hits, a.rescue)),
-    "JLOE beside thresholds": lambda a: a.thresholds.summary,
+    "Near misses": lambda a: near_misses.near_miss_table(near_misses.stages(a.hits, a.rescue.groups[0].result)),
+    "JLOE beside thresholds": lambda a: a.thresholds.table,
     "A complex, and all ranked": lambda a: (
-        complex_calls(a.hits, a.rescue, COMPLEXES["26S proteasome"]),
-        rank_complexes(a.hits, a.rescue, a.references.complexes(a.dataset)),
+        complex_calls(a.rescue, COMPLEXES["26S proteasome"]),
+        rank_complexes(a.rescue, a.references.complexes(a.dataset)),
     ),
     "Enrichment (real: all of GO)": lambda a: enrichment_gain(a.rescue, a.references.processes(a.dataset)),
-    "One gene": lambda a: story_of(a.rescue, find_gene(a.dataset, "PSMD4")).table,
+    "One gene": lambda a: a.rescue.gene_table(find_gene(a.dataset, "PSMD4")),
     "One screen against the rest": lambda a: a.of(a.screens.select(a.screens.names[:1])).against(a).calls,
     "Wild type and knockout": _pair,
     "Concordance": lambda a: a.concordance(replace(a)).table,

@@ -32,8 +32,8 @@ def uveal_table(shared: Path) -> pd.DataFrame:
     ways = {
         "BF >= 10": hits,
         "BF >= 5": uveal.values >= 5,
-        "JLOE": rescue(uveal).called,
-        "JLOE, notebook rule": rescue(uveal, rule="notebook").called,
+        "JLOE": rescue(uveal).is_called,
+        "JLOE, notebook rule": rescue(uveal, rule="notebook").is_called,
     }
     rows = {
         way: {
@@ -57,7 +57,7 @@ def held_out_table(shared: Path) -> pd.DataFrame:
     replicates, rows = _replicates(shared), {}
     for number, own in enumerate(replicates, 1):
         truth = sum(other.values for other in replicates if other is not own)
-        essential, called = truth >= ESSENTIAL, rescue(own).called
+        essential, called = truth >= ESSENTIAL, rescue(own).is_called
         false_kinds = (truth <= NON_ESSENTIAL, np.broadcast_to(_unexpressed(own)[:, None], called.shape))
         # Just above this score, a plain threshold makes no more false calls of either kind than JLOE.
         matched = max(np.sort(own.values[false])[-called[false].sum() - 1] for false in false_kinds)

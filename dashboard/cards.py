@@ -2,40 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any
 
-import pandas as pd
-
+from dashboard.actions import Action
 from dashboard.view import View
-from jloe_engine.plots.theme import Figure
+from jloe_engine.reports.results import Plot as Plot
+from jloe_engine.reports.results import Result
+from jloe_engine.reports.results import Rows as Rows
 
 # Text, Dash components, or a list of them.
 Children = Any
-
-
-@dataclass(frozen=True)
-class Plot:
-    figure: Figure
-    data: Callable[[], pd.DataFrame]  # made only when it is downloaded
-    caption: str
-    caveat: str  # "simulated data" and the like, which then stands on the figure and in its data
-    finding: str = ""  # the outcome in a sentence, which stands out from the caption
-    beside: Children = None  # on the page only, under the caption
-
-
-@dataclass(frozen=True)
-class Rows:
-    table: pd.DataFrame
-    caption: str
-    caveat: str
-    finding: str = ""
-    beside: Children = None
-    titles: Mapping[str, str] = field(default_factory=dict)  # for columns whose usual title won't do
-    hidden: Sequence[str] = ()  # columns that only the download has
-    editable: Sequence[str] = ()  # edits go into the option `edits`, by row and column
-
-    def data(self) -> pd.DataFrame:
-        return self.table
 
 
 @dataclass(frozen=True)
@@ -44,16 +20,21 @@ class Card:
 
     name: str
     title: str
-    kind: Literal["figure", "table", "genes", "sheet", "words"]  # `genes` is a table of them; a `sheet` is edited
+    kind: str  # a result's, or "words"
     make: Callable[[View], Plot | Rows | Children]
     wide: bool = False
     controls: Callable[[View], list[Children]] | None = None
     steers_answer: bool = False  # its controls can mend the page's answer, so it stays in view when that fails
     all_tissues: bool = False  # it ignores the chosen tissue
 
-    def place(self, view: View) -> str:
-        """The screens that the card shows, for a title or a file's name."""
-        return view.dataset_name if self.all_tissues else view.place
+    @classmethod
+    def of(cls, result: Result, **more: Any) -> "Card":
+        return cls(result.name, result.title, result.kind, result.make, all_tissues=result.all_tissues, **more)
+
+    @property
+    def result(self) -> Result:
+        """What names its downloads."""
+        return Result(self.name, self.title, "table", lambda run: None, all_tissues=self.all_tissues)
 
 
 def across_tissues(*cards: Card) -> list[Card]:
@@ -70,5 +51,7 @@ class Page:
     tab: str = ""  # where a section has several pages
     controls: Callable[[View], list[Children]] | None = None
     hosts: Sequence[str] = ()  # settings shown here, and so not in the sidebar
+    needs: Sequence[str] = ()  # settings that the sidebar shows for this page, whichever caller is chosen
+    actions: Sequence[Action] = ()
+    # By option, those that were chosen under it, and so are dropped when it changes.
     dependents: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    in_bundle: Callable[[View], bool] = lambda view: True

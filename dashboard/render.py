@@ -47,7 +47,7 @@ def controls(view: View, page: Page, pages: Sequence[Page]) -> Part:
         "menu": lambda view: shell.menu(page, pages),
         "place": lambda view: view.place,
         "banner": shell.banner,
-        "choices": sidebar.choices,
+        "choices": partial(sidebar.choices, page=page),
         "folds": partial(sidebar.folds, page=page),
         "controls": page.controls,
         **{f"{card.name}-controls": card.controls for card in page.cards},
@@ -79,8 +79,8 @@ def _card(card: Card, pixels: int, view: View) -> Part:
     if not isinstance(made, Plot | Rows):
         return {"note": made}
     marked = [html.Span(made.caveat, className="caveat")] if made.caveat and isinstance(made, Rows) else []
-    caption = html.P([*marked, made.caption], className="caption")
-    note = [sentence(made.finding) if made.finding else None, caption, made.beside]
+    caption = html.P([*marked, f"{made.caption} {made.tip}".strip()], className="caption")
+    note = [sentence(made.finding) if made.finding else None, caption]
     if isinstance(made, Rows):
         return {"note": note, "table": grid.drawn(view, card.name, made)}
     return {"note": note, "figure": for_screen(made.figure, made.caveat, pixels)}

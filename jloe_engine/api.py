@@ -1,41 +1,77 @@
 """The analyses as plain functions: screens first, and any setting as a keyword."""
 
-from typing import Any
+import inspect
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from typing import Any, Concatenate, TypeVar
 
 from jloe_engine.analysis import Analysis
-from jloe_engine.method.against import Against
+from jloe_engine.callers import jloe
+from jloe_engine.callers.jloe import JloeCalls
+from jloe_engine.errors import SettingsError
+from jloe_engine.keywords import suggesting
 from jloe_engine.method.cumulative import Cumulative
-from jloe_engine.method.rescue import Rescue, RescueByTissue, require_jloe_scale
 from jloe_engine.method.saturation import Saturation
 from jloe_engine.method.synthetic import Fit
 from jloe_engine.screens import ALL, Screens
-from jloe_engine.settings import Settings
+from jloe_engine.settings import DEFAULTS, SPECS, Settings
 from jloe_engine.store.home import Home
 from jloe_engine.store.references import References
 
-
-def analyse(screens: Screens, *, tissue: str = ALL, **options: Any) -> Analysis:
-    """Every analysis of one tissue, or of all screens together. `options` are the fields of `Settings`."""
-    return Analysis(screens, tissue, Settings.of(options), References(Home.default()))
+Returned = TypeVar("Returned")
 
 
-def cumulative(screens: Screens, *, tissue: str = ALL, **options: Any) -> Cumulative:
-    """Distinct hits after one screen, two, three..."""
-    return analyse(screens, tissue=tissue, **options).cumulative
+def with_settings(function: Callable[Concatenate[Settings, ...], Returned]) -> Callable[..., Returned]:
+    """In place of its first parameter, the function gets a documented keyword for each field of `Settings`."""
+
+    @wraps(function)
+    def spelled_out(*arguments: Any, **keywords: Any) -> Returned:
+        settings = Settings(**{name: keywords.pop(name) for name in SPECS if name in keywords})
+        return function(settings, *arguments, **keywords)
+
+    signature, keyword = inspect.signature(function), inspect.Parameter.KEYWORD_ONLY
+    own = dict(list(signature.parameters.items())[1:])
+    added = [inspect.Parameter(name, keyword, default=DEFAULTS[name]) for name in SPECS if name not in own]
+    vars(spelled_out)["__signature__"] = signature.replace(parameters=[*own.values(), *added])
+    explained = "".join(f"\n{name}\n    {spec.explanation}" for name, spec in SPECS.items())
+    spelled_out.__doc__ = f"{inspect.getdoc(function)}\n\nOther Parameters\n----------------{explained}"
+    return suggesting(spelled_out)
 
 
-def fit(screens: Screens, *, tissue: str = ALL, **options: Any) -> Fit:
-    """The synthetic genome that best explains the cumulative curve."""
-    return analyse(screens, tissue=tissue, **options).fit
+def analysis_of(screens: Screens, tissue: str, settings: Settings, panel: Screens | None = None) -> Analysis:
+    if screens.kind.jloe != "direct" and settings.threshold != DEFAULTS["threshold"]:
+        raise SettingsError(f"`threshold` is for Bayes factors. For {screens.kind.title}, give `score_threshold`.")
+    return Analysis(screens, tissue, settings, References(Home.default()), panel=lambda: panel and panel.kept)
 
 
-def saturation(screens: Screens, *, tissue: str = ALL, **options: Any) -> Saturation:
-    """Initial and subsequent hits by bin, with their FDRs."""
-    return analyse(screens, tissue=tissue, **options).saturation
+@with_settings
+def analyse(settings: Settings, screens: Screens, *, tissue: str = ALL, panel: Screens | None = None) -> Analysis:
+    """Every analysis of one `tissue`, or of all screens together. `panel` is for callers that take one."""
+    return analysis_of(screens, tissue, settings, panel)
 
 
-def rescue(screens: Screens, *, tissue: str | None = None, **options: Any) -> Rescue | RescueByTissue:
-    """JLOE. Screens lend evidence within their own tissue, unless `tissue="all"` pools them.
+@with_settings
+def cumulative(settings: Settings, screens: Screens, *, tissue: str = ALL) -> Cumulative:
+    """Distinct hits after one screen of the `tissue`, two, three..."""
+    return analysis_of(screens, tissue, settings).cumulative
+
+
+@with_settings
+def fit(settings: Settings, screens: Screens, *, tissue: str = ALL) -> Fit:
+    """The synthetic genome that best explains the `tissue`'s cumulative curve."""
+    return analysis_of(screens, tissue, settings).fit
+
+
+@with_settings
+def saturation(settings: Settings, screens: Screens, *, tissue: str = ALL) -> Saturation:
+    """The `tissue`'s initial and subsequent hits by bin, with their FDRs."""
+    return analysis_of(screens, tissue, settings).saturation
+
+
+@with_settings
+def rescue(settings: Settings, screens: Screens, *, tissue: str | None = None) -> JloeCalls:
+    """JLOE. Screens lend evidence within their own tissue and condition. `tissue="all"` pools the tissues.
 
     >>> import pandas as pd
     >>> scores = pd.DataFrame({"A": [30, -9], "B": [25, -12], "C": [6, 4]}, index=["RPL3", "ALB"])
@@ -43,14 +79,11 @@ def rescue(screens: Screens, *, tissue: str | None = None, **options: Any) -> Re
     >>> result.rescued_genes, float(result.calls.loc["RPL3", "C"])
     (['RPL3'], 1.0)
     """
-    analysis = analyse(screens, tissue=tissue or ALL, **options)
-    if tissue is not None or len(analysis.screens.groups) == 1:
-        return analysis.rescue
-    require_jloe_scale(analysis.scaled.screens)
-    return RescueByTissue(analysis.scaled)
+    return jloe.call(replace(analysis_of(screens, tissue or ALL, settings).request, by_tissue=tissue is None))
 
 
-def rescue_against(screens: Screens, reference: Screens, *, tissue: str = ALL, **options: Any) -> Against:
-    """Call each of `screens` against a tissue of `reference`."""
-    analysis = analyse(screens, **options)
+@with_settings
+def rescue_against(settings: Settings, screens: Screens, reference: Screens, *, tissue: str = ALL) -> JloeCalls:
+    """JLOE on each of `screens` alone, with the evidence of a `tissue` of `reference`."""
+    analysis = analysis_of(screens, ALL, settings)
     return analysis.against(analysis.of(reference, tissue))

@@ -32,7 +32,7 @@ def count(mask: Bools, axis: int) -> Ints:
 def ratio(top: ArrayLike, bottom: ArrayLike, empty: float = np.nan) -> Floats:
     """`top / bottom`, and `empty` where there is nothing to divide by."""
     top, bottom = np.broadcast_arrays(top, bottom)
-    return np.asarray(np.divide(top, bottom, out=np.full(top.shape, empty), where=bottom != 0))
+    return np.asarray(np.divide(top, bottom, out=np.full(top.shape, float(empty)), where=bottom != 0))
 
 
 def row_means(values: Floats, where: Bools | None = None) -> Floats:

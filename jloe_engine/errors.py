@@ -35,6 +35,10 @@ class AnalysisError(JloeError):
     """The data don't allow this analysis."""
 
 
+class SlowRunError(AnalysisError):
+    """A result would keep a page waiting too long, and has to be asked for."""
+
+
 class StoreError(JloeError):
     """The library, the disk or a download failed."""
 

@@ -369,6 +369,17 @@ def match_genes(first: Screens, second: Screens) -> Ints:
     return rows
 
 
+def species_caution(first: Screens, second: Screens) -> str:
+    """Empty where both have symbols of one species."""
+    if first.is_mouse == second.is_mouse:
+        return ""
+    mouse, human = (first, second) if first.is_mouse else (second, first)
+    return (
+        f"{mouse.name} has mouse symbols and {human.name} human ones. Genes are matched by letter case alone (Rpl3 "
+        "with RPL3), not by orthology: those with another name, such as Trp53, are not matched."
+    )
+
+
 def match_screens_by_line(first: Screens, second: Screens) -> pd.DataFrame:
     """A row for each pair of screens of one cell line: the `line`, and its screen in `first` and in `second`."""
     sides = [[[name, *known] for name, known in zip(s.names, s.line_names, strict=True)] for s in (first, second)]

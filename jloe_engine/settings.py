@@ -7,10 +7,11 @@ from numbers import Real
 from typing import Any, Literal
 
 from jloe_engine.errors import SettingsError, listing
+from jloe_engine.keywords import require_known
 from jloe_engine.published import BIN_FDRS, POOLED
 
 # What a bad value puts out of reach: everything that counts hits, or only one analysis.
-Scope = Literal["hits", "fit", "jloe", "tissues", "planner"]
+Scope = Literal["hits", "fit", "jloe", "calls", "tissues", "planner"]
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,11 @@ class Spec:
     whole: bool = False
     percent: bool = False
     choices: tuple[str, ...] = ()
+    word: bool = False  # a name, which whoever looks it up checks
 
     def checked(self, value: object) -> float | str:
+        if self.word:
+            return str(value)
         if self.choices:
             if value not in self.choices:
                 raise SettingsError(f"{self.label} must be one of {listing(self.choices)}, not '{value}'.")
@@ -43,7 +47,7 @@ class Spec:
 
     def typed(self, text: str, percent: bool = True) -> float | str:
         """The value that a person means by `text`, who may be writing shares as fractions or in percent."""
-        if self.choices:
+        if self.choices or self.word:
             return self.checked(text)
         # Whole numbers here run to thousands, and fractions don't: that tells the two commas apart.
         plain = text.replace("−", "-").replace(",", "" if self.whole and text[-4:-3] == "," else ".")
@@ -79,7 +83,9 @@ class Settings:
     score_threshold: float | None = _setting(
         None, "hits", "Hit threshold", "Where a hit begins, for scores that are not Bayes factors.", -1e6, 1e6
     )
-    panel_size: int = _setting(8, "hits", "Panel size", "How many screens are weighed together.", 1, 30, whole=True)
+    panel_size: int = _setting(
+        8, "hits", "Screens in a draw", "How many screens are weighed together.", 1, 30, whole=True
+    )
     min_quality: float = _setting(
         0.0, "hits", "Minimum screen quality", "Leave out screens with a lower F-measure. 0 keeps all.", 0, 1
     )
@@ -90,13 +96,13 @@ class Settings:
     cap: float = _setting(9.0, "jloe", "Cap", "The largest prior that other screens can lend.", -20, 100)
     floor: float = _setting(-2.0, "jloe", "Floor", "No gene with a lower BF is ever rescued.", -100, 1000)
     min_call: float = _setting(
-        0.95, "jloe", "Minimum call frequency", "The share of panels that must agree on a call.", 0.01, 1
+        0.95, "jloe", "Minimum call frequency", "The share of draws that must agree on a call.", 0.01, 1
     )
     priors: str = _setting(
         "auto",
         "jloe",
         "Source of priors",
-        "Automatic takes the tissue's own if it has two panels' worth of screens.",
+        "Automatic takes the tissue's own if it has two draws' worth of screens.",
         choices=("auto", "own", "published"),
     )
     published_tissue: str = _setting(
@@ -146,6 +152,11 @@ class Settings:
         0.05, "planner", "Target FDR", "The share of false calls that you can accept.", 0, 1, percent=True
     )
 
+    caller: str = _setting("jloe", "calls", "Caller", "What decides that a gene is essential.", word=True)
+    max_fdr: float = _setting(
+        0.05, "calls", "FDR", "The share of a list that may be expected to be false.", 0, 0.5, percent=True
+    )
+
     def __post_init__(self) -> None:
         for name, spec in SPECS.items():
             value = getattr(self, name)
@@ -159,8 +170,7 @@ class Settings:
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> "Settings":
-        if unknown := [name for name in options if name not in SPECS]:
-            raise SettingsError(f"There is no setting called {listing(unknown)}. Known: {', '.join(SPECS)}.")
+        require_known(options, SPECS, "setting")
         return cls(**options)
 
     @classmethod

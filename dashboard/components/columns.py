@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from jloe_engine.words import capitalised
+
 
 @dataclass(frozen=True)
 class Column:
@@ -25,14 +27,13 @@ _COLUMNS = {
     ),
     "bf": Column("BF", "Log2 Bayes factor: this screen's own evidence that the gene is essential.", "3", 0.85),
     "derived_score": Column(
-        "Derived score", "Non-essentials lie at -10 and essentials at 30. It is no Bayes factor.", "2"
+        "Derived score", "Non-essentials lie at -10 and the hit threshold at 10. It is no Bayes factor.", "2"
     ),
     "cutoff": Column("Cutoff", "The lowest score that would be called at this rank.", "3"),
     "prior": Column("Prior", "Log2 odds before this screen's own evidence.", "2", 0.85),
-    "log_odds": Column("Log odds", "Score plus prior, averaged over all panels. It never decides the call."),
-    "probability": Column("Probability", "The probability that the log odds stand for.", "chance", 1.15),
+    "log_odds": Column("Log odds", "Score plus prior, averaged over all draws. It never decides the call."),
     "call_frequency": Column(
-        "Call frequency", "The share of panels in which the gene is called. This decides.", "share", 1.1
+        "Call frequency", "The share of draws in which the gene is called. This decides.", "share", 1.1
     ),
     "supporting_screens": Column("Supporting screens", "The other screens in which the gene is a hit.", width=1.15),
     "reference_screens": Column("Reference screens", "The reference screens that measured the gene.", width=1.1),
@@ -41,42 +42,44 @@ _COLUMNS = {
         "Caution", "A rescue with a negative score rests on the other screens alone.", width=1.8, style="warning"
     ),
     "reason": Column("Why", width=4.5),
-    "rescued_in": Column("Rescued in", "The number of screens in which JLOE rescues the gene."),
+    "rescued_in": Column("Rescued in", "The number of screens in which the gene is rescued."),
     "hit_in": Column("Hit in", "The number of screens in which the gene is a hit."),
-    "share_hit": Column("Hit", "The share of screens, before JLOE.", "percent"),
-    "share_called": Column("Hit or rescued", "The share of screens, after JLOE.", "percent"),
+    "share_hit": Column("Hit", "The share of screens.", "percent"),
+    "share_called": Column("Hit or rescued", "The share of screens.", "percent"),
     "mean_rescued_bf": Column("Mean BF where rescued", width=1.3),
     "mean_rescued_derived_score": Column("Mean derived score where rescued", width=1.6),
-    "false_negative": Column(
-        "Called throughout", "Short of a whole panel as hits, and a whole panel after JLOE.", width=1.2
-    ),
-    "bin": Column("Hit in (screens)", "The number of a panel's screens in which a gene is a hit."),
-    "initial": Column("Initial hits", "Genes in this bin of a first panel."),
-    "subsequent": Column("Subsequent hits", "Genes in this bin of a second panel, with no hit in the first.", "2"),
+    "false_negative": Column("False negative", "Called in nearly every screen, but only with its rescues.", width=1.2),
+    "bin": Column("Hit in (screens)", "The number of a draw's screens in which a gene is a hit."),
+    "initial": Column("Initial hits", "Genes in this bin of a first draw."),
+    "subsequent": Column("Subsequent hits", "Genes in this bin of a second draw, with no hit in the first.", "2"),
     "bin_fdr": Column("Bin FDR", "Subsequent hits over initial hits.", "share"),
     "cumulative_fdr": Column("Cumulative FDR", "The FDR of this bin and all higher ones together.", "share"),
-    "initial_sd": Column("Initial SD", "Standard deviation over 100 seeded panels."),
-    "subsequent_sd": Column("Subsequent SD", "Standard deviation over 100 seeded panels."),
-    "model_recall": Column("Recall, model"),
-    "model_fdr": Column("FDR, model"),
-    "data_recall": Column("Recall, data"),
-    "data_fdr": Column("FDR, data"),
+    "initial_sd": Column("Initial SD", "Standard deviation over 100 seeded draws."),
+    "subsequent_sd": Column("Subsequent SD", "Standard deviation over 100 seeded draws."),
+    "data_recall": Column("Recall", form="share"),
+    "data_fdr": Column("FDR", form="share"),
+    "gene_effect": Column("Gene effect", form="3"),
+    "fold_change": Column("Log2 fold change", form="3"),
+    "scaled_bf": Column("Scaled BF", form="3"),
+    "score": Column("Score", form="3"),
+    "call": Column("Call", form="whole"),
+    "dependency": Column("Dependency", "The probability in the file.", "3"),
     "false_calls": Column("False calls", width=1.7),
     "method": Column("Way of calling", width=2.4),
-    "calls_p": Column("p, calls", "Against JLOE: t-test with the Bonferroni correction.", "p"),
-    "false_calls_p": Column("p, false calls", "Against JLOE: t-test with the Bonferroni correction.", "p"),
+    "calls_p": Column("p, calls", "Against the caller: t-test with the Bonferroni correction.", "p"),
+    "false_calls_p": Column("p, false calls", "Against the caller: t-test with the Bonferroni correction.", "p"),
     "true_recall": Column("True recall", "Known only because the data are simulated.", "share"),
     "true_fdr": Column("True FDR", "Known only because the data are simulated.", "share"),
     "complex": Column("Complex", width=4),
     "rescues": Column("Cells filled in", "Rescues, over all subunits and screens."),
     "gene_set": Column("Gene set", width=4),
     "genes_in_list": Column("In the list"),
-    "genes_in_list_before": Column("In the list without JLOE", width=1.3),
+    "genes_in_list_before": Column("In the list without rescues", width=1.3),
     "genes_in_set": Column("In the set", "Of the set's genes, those that were measured."),
     "fold_enrichment": Column("Fold enrichment", width=1.2),
     "p_value": Column("p", "Hypergeometric test against the measured genes.", "p"),
     "q_value": Column("q", "The p-value after the Benjamini-Hochberg correction.", "p"),
-    "q_value_before": Column("q without JLOE", form="p", width=1.2),
+    "q_value_before": Column("q without rescues", form="p", width=1.2),
     "mean_hits": Column("Hits a screen", form="whole"),
     "essentials": Column("Essentials", "The model's number of truly essential genes.", "whole", 1.1),
     "fdr": Column("Model FDR", "The model's estimate for one screen. It filters nobody's calls.", "share"),
@@ -87,10 +90,9 @@ _COLUMNS = {
     "remark": Column("Remark", width=2.4),
     "class": Column("Class", width=2),
     "essential_in": Column("High-confidence in", width=5),
-    "hits_per_screen": Column("Hits a screen", form="whole"),
     "rescues_per_screen": Column("Rescues a screen", form="whole"),
-    "always_essentials": Column("Always-essentials", "Hits in a whole panel."),
-    "false_negatives": Column("False negatives", "Short of a whole panel as hits, and a whole panel after JLOE."),
+    "always_essentials": Column("Always-essentials", "Hits in nearly every screen."),
+    "false_negatives": Column("False negatives", "Called in nearly every screen, but only with their rescues."),
     "knockout_hits": Column("Knockout screens with a hit"),
     "by_threshold": Column("By threshold alone", "Hits in one screen that are not hits in the other."),
     "f_measure": Column("F-measure", "The harmonic mean of precision and recall. The paper keeps 0.8 and up.", "3"),
@@ -109,4 +111,6 @@ _COLUMNS = {
 
 
 def column_named(name: str) -> Column:
-    return _COLUMNS.get(name) or Column(name.replace("_", " ").capitalize().replace(" bf", " BF"))
+    return _COLUMNS.get(name) or Column(
+        capitalised(name if " " in name else name.replace("_", " ").replace(" bf", " BF"))
+    )

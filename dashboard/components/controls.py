@@ -9,8 +9,9 @@ from dash import dcc, html
 
 from dashboard.cards import Children
 from dashboard.components.notices import hint
-from dashboard.view import NO_PARTNER, View
+from dashboard.view import View
 from jloe_engine.errors import JloeError, SettingsError
+from jloe_engine.reports.run import NO_PARTNER
 from jloe_engine.screens import ALL, Screens
 from jloe_engine.settings import DEFAULTS, SPECS
 

@@ -5,36 +5,38 @@ from contextlib import suppress
 
 from dash import html
 
-from dashboard.address import MODEL
 from dashboard.cards import Children, Page
 from dashboard.components import controls
 from dashboard.components.links import link
 from dashboard.components.notices import caution, hint
 from dashboard.view import View
+from jloe_engine.callers import CALLERS
 from jloe_engine.errors import JloeError
 from jloe_engine.kinds import BINARY
-from jloe_engine.method.priors import probability
 from jloe_engine.plots.export import SIZES, USUAL_WIDTH_MM
-from jloe_engine.screens import ALL, Screens
-from jloe_engine.settings import SPECS
+from jloe_engine.reports.run import NO_PARTNER
+from jloe_engine.reports.topics.fit import MODEL
+from jloe_engine.screens import ALL
+from jloe_engine.settings import DEFAULTS, SPECS
 from jloe_engine.studies.quality import PAPER_MINIMUM
 
+_SLIDERS = {"threshold": (0, 30, 0.5), "panel_size": (1, 16, 1), "min_call": (0.5, 1, 0.01), "max_fdr": (0.5, 25, 0.5)}
 _PRIORS = ("base_prior", "cap", "floor", "priors", "published_tissue", "rule")
 
 
-def choices(view: View) -> list[Children]:
+def choices(view: View, page: Page) -> list[Children]:
     names = {name: name for name in view.workspace.names()}
     parts: list[Children] = [controls.dropdown(view, "dataset", "Dataset", names, view.dataset_name)]
     with suppress(JloeError):
         parts.append(controls.dropdown(view, "tissue", "Tissue", controls.tissue_choices(view.dataset), view.tissue))
-        parts += _thresholds(view, view.dataset)
+        parts += _calling(view, page)
     return parts
 
 
 def folds(view: View, page: Page) -> list[Children]:
     parts: list[Children] = []
     with suppress(JloeError):
-        if view.dataset.kind.jloe != "never":
+        if "base_prior" in _controls_of(view, page):
             parts.append(_fold(view, "Priors and rule", _PRIORS, [controls.setting(view, name) for name in _PRIORS]))
     if "min_quality" not in page.hosts:
         parts.append(_fold(view, "Screen quality", ["min_quality"], [quality_slider(view)]))
@@ -44,21 +46,39 @@ def folds(view: View, page: Page) -> list[Children]:
     return parts
 
 
-def _thresholds(view: View, dataset: Screens) -> list[Children]:
-    kind, parts = dataset.kind, []
-    if kind.jloe == "direct":
-        parts.append(controls.slider(view, "threshold", 0, 30, 0.5))
-    elif kind is not BINARY:
+def _controls_of(view: View, page: Page) -> list[str]:
+    """The caller's settings, and the page's own: counting hits needs a threshold, whoever makes the calls."""
+    caller = CALLERS.get(view.option("caller", DEFAULTS["caller"]))
+    chosen = caller.controls if caller and caller.takes(view.dataset.kind) else ("threshold", "panel_size")
+    return [name for name in dict.fromkeys([*chosen, *page.needs]) if name not in page.hosts]
+
+
+def _calling(view: View, page: Page) -> list[Children]:
+    kind, parts = view.dataset.kind, []
+    callers = {name: caller for name, caller in CALLERS.items() if caller.takes(kind)}
+    if len(callers) > 1 and "caller" not in page.hosts:
+        chosen = callers.get(view.option("caller", DEFAULTS["caller"]))
+        titles = {name: caller.title for name, caller in callers.items()}
+        parts.append(
+            controls.dropdown(view, "caller", "Caller", titles, DEFAULTS["caller"], chosen.whose if chosen else "")
+        )
+    return parts + [_control(view, name) for name in _controls_of(view, page) if name not in _PRIORS]
+
+
+def _control(view: View, name: str) -> Children:
+    dataset, kind = view.dataset, view.dataset.kind
+    if name == "panel":
+        names = {NO_PARTNER: "None"} | {name: name for name in view.workspace.names(simulated=dataset.simulated)}
+        return controls.dropdown(
+            view, "panel", "Panel", names, NO_PARTNER, "Public screens, which can raise a gene's prior."
+        )
+    if name == "threshold" and kind is BINARY:
+        return None
+    if name == "threshold" and kind.jloe != "direct":
         usual = kind.usual_threshold if dataset.score_threshold is None else dataset.score_threshold
         label, default = f"Hit: {kind.unit} {kind.comparison}", "" if usual is None else f"{usual:g}"
-        parts.append(controls.field(view, "score_threshold", label, default, "needed", style="short"))
-    if kind.jloe == "derived":
-        about = "JLOE works on a derived scale: non-essentials lie at -10 and essentials at 30."
-        parts.append(controls.slider(view, "threshold", 0, 30, 0.5, "Derived-score threshold", about))
-    parts.append(controls.slider(view, "panel_size", 1, 16, 1))
-    if kind.jloe != "never":
-        parts.append(controls.slider(view, "min_call", 0.5, 1, 0.01))
-    return parts
+        return controls.field(view, "score_threshold", label, default, "needed", style="short")
+    return controls.slider(view, name, *_SLIDERS[name]) if name in _SLIDERS else controls.setting(view, name)
 
 
 def quality_slider(view: View) -> Children:
@@ -80,11 +100,14 @@ def hints(view: View) -> list[Children]:
     """What the settings amount to, and what is worth knowing about the screens in view."""
     analysis, parts = view.analysis, []
     settings, screens = analysis.settings, analysis.unfiltered
-    if screens.kind.jloe != "never":
-        chance = f" (probability {probability(settings.cutoff):.1%})" * (screens.kind.jloe == "direct")
-        parts.append(hint(f"A call needs log2 odds of {settings.cutoff:g}{chance}."))
-    if view.tissue == ALL and len(screens.groups) > 1:
-        parts.append(hint("All tissues now lend each other evidence. The paper takes one at a time."))
+    if analysis.caller.name == "jloe":
+        scale = " on the derived scale" if screens.kind.jloe == "derived" else ""
+        parts.append(hint(f"A call needs log2 odds of {settings.cutoff:g}{scale}."))
+        if view.partner_name("against"):
+            within = link("Call within the tissue", against="", against_tissue="")
+            parts.append(caution(f"JLOE draws from {view.partner_name('against')}. ", within))
+        elif view.tissue == ALL and len(screens.groups) > 1:
+            parts.append(hint("All tissues now lend each other evidence. The paper takes one at a time."))
     total, poor = len(screens.names), view.poor_screens(screens)
     if settings.min_quality:
         kept = 0

@@ -2,7 +2,6 @@
 
 import base64
 import math
-import re
 import textwrap
 import zipfile
 from dataclasses import dataclass, field
@@ -12,16 +11,17 @@ from pathlib import Path
 import jinja2
 import pandas as pd
 
-from dashboard.cards import Card, Page, Plot, Rows
+from dashboard.cards import Plot, Rows
 from dashboard.components.columns import column_named
-from dashboard.exports.files import csv_bytes, downloadable, gene_list_bytes
+from dashboard.exports.files import csv_bytes, downloadable, gene_list_bytes, record_of
 from dashboard.exports.printing import print_figures
-from dashboard.exports.record import methods_of, record_of
-from dashboard.pages import PAGES
 from dashboard.view import View
 from jloe_engine.errors import JloeError
 from jloe_engine.files.writing import flat, workbook_bytes
 from jloe_engine.progress import Progress, stage
+from jloe_engine.reports import topics
+from jloe_engine.reports.methods import methods_text
+from jloe_engine.reports.results import Result, Topic
 from jloe_engine.store.home import writing
 from jloe_engine.version import VERSION
 
@@ -33,8 +33,8 @@ _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("dashboard", "export
 class Entry:
     """A card's result, or why there is none."""
 
-    page: Page
-    card: Card
+    page: Topic
+    card: Result
     made: Plot | Rows | None = None
     reason: str = ""
     drawn: dict[str, bytes] = field(default_factory=dict)
@@ -45,9 +45,7 @@ class Entry:
 
     @property
     def caption(self) -> str:
-        """Without the sentences that tell of clicking and pointing."""
-        words = f"{self.made.finding} {self.made.caption}" if self.made else ""
-        return re.sub(r"\b(Click|Point at) [a-z][^.]*\.", "", words)
+        return f"{self.made.finding} {self.made.caption}" if self.made else ""
 
     @property
     def first_rows(self) -> list[list[str]]:
@@ -73,21 +71,18 @@ def _lines(text: str) -> list[str]:
 
 
 def _entries(view: View, progress: Progress) -> list[Entry]:
-    entries = []
-    for index, page in enumerate(PAGES):
-        progress(index / len(PAGES), f"Computing {page.tab or page.section}")
-        for card in (card for card in page.cards if card.kind not in ("words", "sheet") and page.in_bundle(view)):
-            try:
-                if (made := card.make(view)) is not None:
-                    entries.append(Entry(page, card, made))
-            except JloeError as error:
-                entries.append(Entry(page, card, reason=str(error)))
+    view.progress, entries = progress, []
+    for entry in topics.entries(view):
+        if isinstance(entry.made, Plot | Rows):
+            entries.append(Entry(entry.topic, entry.result, entry.made))
+        elif isinstance(entry.made, JloeError):
+            entries.append(Entry(entry.topic, entry.result, reason=str(entry.made)))
     return entries
 
 
 def write_bundle(view: View, path: Path, progress: Progress) -> None:
     entries = _entries(view, stage(progress, 0, 10))
-    methods, record = methods_of(view), record_of(view)
+    methods, record = methods_text(view), record_of(view)
     plots = [(entry, entry.made) for entry in entries if isinstance(entry.made, Plot)]
     figures = [downloadable(view, entry.card, plot) for entry, plot in plots]
     printed = print_figures(figures, ["svg", "pdf"], lambda share, doing: progress(0.1 + 0.8 * share, doing))
@@ -104,7 +99,7 @@ def write_bundle(view: View, path: Path, progress: Progress) -> None:
             files |= {f"{folder}/{name}.{kind}": content for kind, content in entry.drawn.items()}
             files[f"{folder}/{name}.csv"] = csv_bytes(made)
             sheets[name] = flat(made.data(), made.caveat)
-            if entry.card.kind == "genes":
+            if entry.card.kind in ("genes", "list"):
                 files[f"gene-lists/{name}.txt"] = gene_list_bytes(made)
     files["tables.xlsx"] = workbook_bytes(sheets)
     about = {"view": view, "record": record, "version": VERSION, "today": date.today(), "methods": methods}

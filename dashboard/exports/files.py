@@ -1,15 +1,23 @@
 """A card's result as the content of a file, alone or in the bundle."""
 
-from dashboard.cards import Card, Plot, Rows
+from dashboard.address import FORM
+from dashboard.cards import Plot, Rows
 from dashboard.view import View
 from jloe_engine.files.writing import gene_list_text, table_text
 from jloe_engine.plots.export import for_download
 from jloe_engine.plots.theme import Figure
+from jloe_engine.reports.record import Record
+from jloe_engine.reports.results import Result
 
 
-def downloadable(view: View, card: Card, plot: Plot) -> Figure:
-    title = f"{card.title} ({card.place(view)})"
+def downloadable(view: View, result: Result, plot: Plot) -> Figure:
+    title = result.heading(view, plot)
     return for_download(plot.figure, title, plot.caveat, view.option("width"), view.option("height"))
+
+
+def record_of(view: View) -> Record:
+    """Of a view whose results have been made."""
+    return Record.of(view, passing=FORM)
 
 
 def csv_bytes(made: Plot | Rows) -> bytes:

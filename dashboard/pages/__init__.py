@@ -1,4 +1,4 @@
-"""Every page, in the order of the top bar."""
+"""Every page, in the order of the top bar: from my data, to my answer, to taking it away."""
 
 from dashboard.cards import Page
 from dashboard.components.links import link
@@ -6,8 +6,9 @@ from dashboard.components.notices import sentence
 from dashboard.pages import compare, complexes, export, fit, gene, mine, pairs, rescued, saturation, tissues
 from dashboard.pages.data import counts, downloads, importing, library, quality
 
-_MODULES = (fit, saturation, complexes, rescued, mine, gene, tissues, compare, pairs)
-PAGES: list[Page] = [module.PAGE for module in (*_MODULES, library, importing, counts, downloads, quality, export)]
+_DATA = (library, importing, counts, downloads, quality)
+_ANSWERS = (mine, rescued, complexes, gene, compare, pairs, tissues, fit, saturation)
+PAGES: list[Page] = [module.PAGE for module in (*_DATA, *_ANSWERS, export)]
 _NOT_FOUND = Page(
     "missing",
     "No such page",

@@ -2,14 +2,17 @@
 
 from dash import html
 
+from dashboard.actions import Action, Outcome
 from dashboard.cards import Card, Children, Page
 from dashboard.components.links import button, data, download, drop_zone
 from dashboard.components.notices import hint, listed, sentence
 from dashboard.components.sidebar import size_fields
-from dashboard.exports.record import methods_of
 from dashboard.view import View
 from jloe_engine.errors import counted
 from jloe_engine.plots.export import SIZES
+from jloe_engine.progress import Progress
+from jloe_engine.reports.methods import methods_text
+from jloe_engine.reports.record import read_record
 
 _CONTENTS = (
     "Every figure as editable SVG and PDF, with its numbers as CSV",
@@ -28,7 +31,7 @@ def _answer(view: View) -> Children:
 def _bundle(view: View) -> Children:
     return [
         listed(_CONTENTS),
-        hint("My screens and Compare are included once you have set them up."),
+        hint("My screens, Gene and Compare are included once you have opened them and set them up."),
         button("Download everything", "bundle", style="button primary"),
     ]
 
@@ -46,9 +49,14 @@ def _settings(view: View) -> Children:
 
 
 def _methods(view: View) -> Children:
-    paragraph, *citations = methods_of(view).strip().split("\n\n")
+    paragraph, *citations = methods_text(view).strip().split("\n\n")
     text = html.Div([html.P(paragraph), *map(hint, citations)], id="methods-text")
     return [text, html.Button("Copy", className="button", **data(quote="methods-text"))]
+
+
+def _load_settings(view: View, _: str, progress: Progress) -> Outcome:
+    options = read_record(view.files("upload")[0]).options(view.workspace, view.references)
+    return Outcome(f"Loaded the settings for {options['dataset']}.", dict.fromkeys(view.address.options, "") | options)
 
 
 PAGE = Page(
@@ -62,4 +70,5 @@ PAGE = Page(
         Card("methods", "Methods, from what was run", "words", _methods, wide=True),
     ],
     hosts=list(SIZES),
+    actions=[Action("load-settings", "Loading the settings", _load_settings)],
 )

@@ -1,94 +1,51 @@
 """Model fit."""
 
-import pandas as pd
-
-from dashboard.address import MODEL
-from dashboard.cards import Card, Children, Page, Plot
+from dashboard.cards import Card, Children, Page
 from dashboard.components import controls
-from dashboard.components.columns import column_named
-from dashboard.components.notices import caution, numbers, sentence, small_table
+from dashboard.components.links import button
+from dashboard.components.notices import caution, hint, numbers, sentence
 from dashboard.view import View
-from jloe_engine.errors import AnalysisError, JloeError, counted
-from jloe_engine.plots import fit as figures
-from jloe_engine.settings import Spec
+from jloe_engine.errors import counted
+from jloe_engine.reports.topics.fit import MODEL, TOPIC, poor_screen_note
+from jloe_engine.studies.miss_rate import depth_sentence
+from jloe_engine.words import exact_percent
 
-_MODEL_SPECS = (
-    Spec("fit", "Your model's number of essentials", "", 1, 1e6, whole=True),
-    Spec("fit", "Your model's FDR", "", 0, 0.99, percent=True),
-)
+_FORMS = {"essentials": "{:,.0f}".format, "fdr": exact_percent}
 
 
 def _answer(view: View) -> Children:
     fit, hits = view.analysis.fit, view.analysis.hits
+    found = (f"{hits.mean:,.0f}", "hits a screen", f"{hits.definition}, {counted(len(hits.screens.names), 'screen')}")
+    if fit.best_on_edge:
+        advice = "Widen the grid below. Screens that agree almost wholly, as replicates do, may have no best model."
+        return [sentence(f"{fit.finding}."), numbers(found), caution(advice)]
 
-    def tile(name: str, label: str, form: str) -> tuple[str, str, str]:
-        best, low, high = fit.estimates[name]
-        return f"{best:{form}}", label, f"good fits: {low:{form}} to {high:{form}}"
+    def tile(name: str, label: str) -> tuple[str, str, str]:
+        best, low, high = map(_FORMS.get(name, "{:.0%}".format), fit.estimates[name])
+        return best, label, f"good fits: {low} to {high}"
 
-    miss_rate = fit.estimates["miss_rate"][0]
-    finding = f"misses about {miss_rate:.0%} of the" if miss_rate > 0 else "makes at least as many hits as there are"
-    edge = "Good fits touch the edge of the grid, so a better model may lie beyond it. Widen the grid below."
+    edge = "Good fits touch the edge of the grid, so their range may go on beyond it."
+    remarks = [depth_sentence(fit, view.analysis.cumulative), edge if fit.touches_edge else ""]
     return [
-        sentence(
-            f"One screen {finding} essential genes. It finds {hits.mean:,.0f} hits, and the way that "
-            f"hits pile up over {counted(len(fit.observed), 'screen')} points to {fit.essentials:,} essential genes."
-        ),
+        sentence(" ".join(filter(None, [f"{fit.finding}.", poor_screen_note(view)]))),
         numbers(
-            (f"{hits.mean:,.0f}", "hits a screen", f"{hits.definition}, {counted(len(hits.screens.names), 'screen')}"),
-            tile("essentials", "essential genes", ",.0f"),
-            tile("fdr", "model's FDR for one screen", ".1%"),
-            tile("miss_rate", "miss rate, as in the paper", ".0%"),
-            tile("strict_miss_rate", "miss rate, counting true hits only", ".0%"),
+            found,
+            tile("essentials", "essential genes"),
+            tile("fdr", "model's FDR for one screen"),
+            tile("miss_rate", "miss rate, as in the paper"),
+            tile("strict_miss_rate", "miss rate, counting true hits only"),
         ),
-        caution(edge) if fit.touches_edge else None,
+        hint(" ".join(filter(None, remarks))),
+        _unchecked(view),
     ]
 
 
-def _chosen_model(view: View) -> tuple[int, float] | None:
-    """What is left blank is the best fit's."""
-    if not any(view.option(name).strip() for name in MODEL):
+def _unchecked(view: View) -> Children:
+    if view.quality_of(view.analysis.screens) is not None or view.references.has("essentials"):
         return None
-    fit = view.analysis.fit
-    essentials, fdr = (
-        float(spec.typed(view.option(name).strip())) if view.option(name).strip() else best
-        for name, spec, best in zip(MODEL, _MODEL_SPECS, (fit.essentials, fit.fdr), strict=True)
-    )
-    return int(essentials), fdr
-
-
-def _curve(view: View) -> Plot:
-    cumulative, models = view.analysis.cumulative, {}
-    caption = "Each further screen adds hits that the earlier ones lacked. Points are exact means, with SD bars."
-    if not len(cumulative.hits.rows):
-        raise AnalysisError("There are no hits at this threshold, so there is no curve to draw.")
-    try:
-        fit = view.analysis.fit
-        models[f"Best fit: {fit.essentials:,} at {fit.fdr:.1%}"], rmse = fit.model(fit.essentials, fit.fdr)
-        caption += f" The best fit has RMSE {rmse:.1f}."
-        if chosen := _chosen_model(view):
-            models[f"Yours: {chosen[0]:,} at {chosen[1]:.1%}"], rmse = fit.model(*chosen)
-            caption += f" Your model has RMSE {rmse:.1f}."
-    except JloeError as error:
-        caption += f" {error}" * bool(models)  # without any fit, the page's answer says why
-
-    def data() -> pd.DataFrame:
-        return cumulative.table.assign(
-            **{name: pd.Series(curve, index=range(1, len(curve) + 1)) for name, curve in models.items()}
-        )
-
-    return Plot(figures.cumulative_curve(cumulative.table, models), data, caption, cumulative.hits.screens.caveat)
-
-
-def _errors(view: View) -> Plot:
-    fit = view.analysis.fit
-    try:
-        chosen = _chosen_model(view)
-    except JloeError:
-        chosen = None  # the curve's caption says why
-    caption = (
-        "Darker models lie closer to the curve; good ones are within twice the best error. Click a cell to draw it."
-    )
-    return Plot(figures.error_heatmap(fit, chosen), lambda: fit.table, caption, view.dataset.caveat)
+    keys = "mouse-essentials mouse-non-essentials" if view.dataset.is_mouse else "essentials non-essentials"
+    offer = button("Download the reference lists to check", "fetch", keys, "quiet")
+    return caution("Poor screens can double this figure, and the quality of these is unchecked. ", offer)
 
 
 def _grid_controls(view: View) -> list[Children]:
@@ -103,45 +60,21 @@ def _model_controls(view: View) -> list[Children]:
     ]
 
 
-def _planner(view: View) -> Plot:
-    plan = view.analysis.plan
-    caption = (
-        "The model lets false hits recur only by chance, so it is far too hopeful, and the advice takes the worse of "
-        "the model and the data. Solid lines are the data; dashed lines are your targets."
-    )
-    rules = {"Recommended": plan.recommended, "Model's best case": plan.best_case}
-    rows = [
-        [
-            title,
-            "a hit in at least {} of {}".format(*rule),
-            *("too few screens" if x != x else f"{x:.1%}" for x in plan.of(rule)),
-        ]
-        for title, rule in rules.items()
-        if rule
-    ]
-    table = (
-        small_table(["", "Rule", *(column_named(name).title for name in plan.table.columns)], rows) if rows else None
-    )
-    return Plot(figures.planner_curves(plan), lambda: plan.table, caption, view.dataset.caveat, plan.advice, table)
+def _target_controls(view: View) -> list[Children]:
+    return [controls.setting(view, name, explained=False) for name in ("target_recall", "target_fdr")]
 
 
 PAGE = Page(
-    "fit",
-    "Model fit",
-    "How much does one screen miss?",
+    TOPIC.name,
+    "The paper",
+    TOPIC.question,
     _answer,
     [
-        Card("cumulative", "Cumulative essentials", "figure", _curve, controls=_model_controls),
-        Card("rmse", "Error of each model (RMSE)", "figure", _errors, controls=_grid_controls, steers_answer=True),
-        Card(
-            "planner",
-            "How many screens do I need?",
-            "figure",
-            _planner,
-            wide=True,
-            controls=lambda view: [
-                controls.setting(view, name, explained=False) for name in ("target_recall", "target_fdr")
-            ],
-        ),
+        Card.of(TOPIC["cumulative"], controls=_model_controls),
+        Card.of(TOPIC["rmse"], controls=_grid_controls, steers_answer=True),
+        Card.of(TOPIC["planner"], wide=True, controls=_target_controls),
     ],
+    tab="Model fit",
+    needs=["threshold"],
+    dependents={"tissue": list(MODEL)},
 )

@@ -6,16 +6,13 @@ from dataclasses import replace
 from dashboard.actions import Action, Outcome, always
 from dashboard.designs import designs
 from dashboard.exports.bundle import write_bundle
-from dashboard.exports.record import options_of
 from dashboard.pages import PAGES
 from dashboard.pages.data import downloads, forms, importing, library
-from dashboard.pages.tissues import run_key
 from dashboard.view import View
 from jloe_engine.counts.pipeline import score_counts
 from jloe_engine.files.sources import stem
 from jloe_engine.files.writing import safe_name
 from jloe_engine.progress import Progress
-from jloe_engine.reports.record import read_record
 
 
 def _score_counts(view: View, _: str, progress: Progress) -> Outcome:
@@ -38,11 +35,6 @@ def _score_counts(view: View, _: str, progress: Progress) -> Outcome:
     return forms.finish(view, name)
 
 
-def _run_tissues(view: View, _: str, progress: Progress) -> Outcome:
-    view.workspace.cache.fetch(run_key(view), lambda: view.analysis.rescue_by_tissue(progress))
-    return Outcome()
-
-
 def _bundle(view: View, _: str, progress: Progress) -> Outcome:
     token = secrets.token_hex(16)
     write_bundle(
@@ -53,19 +45,11 @@ def _bundle(view: View, _: str, progress: Progress) -> Outcome:
     return Outcome(download=f"made/{token}")
 
 
-def _load_settings(view: View, _: str, progress: Progress) -> Outcome:
-    record = read_record(view.files("upload")[0])
-    changes = dict.fromkeys(view.address.options, "") | options_of(record, view.site)
-    return Outcome(f"Loaded the settings for {changes['dataset']}.", changes)
-
-
 ACTIONS = [
     Action("score-counts", "Scoring read counts", _score_counts, always),
-    Action("run-tissues", "Running every tissue", _run_tissues, always),
     Action("bundle", "Making the bundle", _bundle, always),
-    Action("load-settings", "Loading the settings", _load_settings),
     *library.ACTIONS,
     *importing.ACTIONS,
     *downloads.ACTIONS,
-    *(action for page in PAGES for action in getattr(page, "actions", ())),
+    *(action for page in PAGES for action in page.actions),
 ]

@@ -1,21 +1,24 @@
 """`jloe run`."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from jloe_engine.analysis import Analysis
+from jloe_engine.callers import CALLERS, caller_named
 from jloe_engine.cli import common
 from jloe_engine.errors import InputError, SettingsError, counted, listing
 from jloe_engine.kinds import BINARY
-from jloe_engine.reports.record import DatasetRecord, read_record
-from jloe_engine.reports.run import SUMMARY, Run
+from jloe_engine.reports.folder import SUMMARY, ResultFolder
+from jloe_engine.reports.record import Record, read_record
+from jloe_engine.reports.run import Run, as_option
 from jloe_engine.screens import ALL, Screens
 from jloe_engine.settings import SPECS, Settings
+from jloe_engine.store.references import References
 from jloe_engine.store.workspace import Workspace
+from jloe_engine.words import exact_percent
 
 Text = str | None
 
@@ -37,6 +40,10 @@ def run(
     threshold: Annotated[
         float | None, typer.Option(help="Where a hit begins, on the input's own scale. For BFs the default is 10.")
     ] = None,
+    caller: Annotated[
+        Text, typer.Option(help="What makes the calls; by default JLOE.", metavar="|".join(CALLERS))
+    ] = None,
+    max_fdr: Annotated[float | None, _setting("max_fdr")] = None,
     panel_size: Annotated[int | None, _setting("panel_size")] = None,
     priors: Annotated[Text, _setting("priors")] = None,
     rule: Annotated[Text, _setting("rule")] = None,
@@ -45,11 +52,22 @@ def run(
     others: Annotated[
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help=f"Any setting: {', '.join(SPECS)}.")
     ] = None,
-    against: Annotated[Path | None, typer.Option(help="Call each screen against this reference dataset.")] = None,
+    against: Annotated[
+        Path | None,
+        typer.Option(help="Call each screen with this dataset's evidence: JLOE's reference, or else the panel."),
+    ] = None,
     against_tissue: Annotated[Text, typer.Option(help="The reference's tissue, or 'all'.")] = None,
+    panel: Annotated[
+        Path | None, typer.Option(help="Public screens, by which the FDR of JLOE's lists is estimated.")
+    ] = None,
     compare: Annotated[Path | None, typer.Option(help="Also give the concordance with this dataset.")] = None,
     compare_tissue: Annotated[Text, typer.Option(help="That dataset's tissue, or 'all'.")] = None,
     shared_lines: Annotated[bool, typer.Option("--shared-lines", help="Compare only lines that both have.")] = False,
+    wild_type: Annotated[Text, typer.Option(metavar="SCREEN[,SCREEN]", help="With --knockout: triage a pair.")] = None,
+    knockout: Annotated[Text, typer.Option(metavar="SCREEN[,SCREEN]", help="The other arm of the pair.")] = None,
+    pair_reference: Annotated[Path | None, typer.Option(help="What JLOE calls the wild type against.")] = None,
+    pair_reference_tissue: Annotated[Text, typer.Option(help="That dataset's tissue, or 'all'.")] = None,
+    figures: Annotated[bool, typer.Option("--figures", help="Also write every figure, as SVG and PDF.")] = False,
     settings: Annotated[Path | None, typer.Option(help="Repeat the run of a settings.json or summary.json.")] = None,
     update_symbols: common.UpdateSymbols = False,
     essentials: common.Essentials = None,
@@ -62,75 +80,116 @@ def run(
     group_by: Annotated[Text, typer.Option(help="The sample table's column to group screens by.")] = None,
 ) -> None:
     """Write the tables of every analysis that the data allow, in a folder for each tissue."""
-    workspace = Workspace()
+    workspace, record = Workspace(), read_record(settings) if settings else None
     references = workspace.references(**common.marker_files(essentials, non_essentials))
-    record = read_record(settings) if settings else None
-    if record:
-        record.check_references(references)
-        tissue, against_tissue = tissue or record.tissue, against_tissue or record.against_tissue
+    if not inputs and not record:
+        raise InputError("Name the score files to read, or give --settings.")
+    flags = {"caller": caller, "max_fdr": max_fdr, "panel_size": panel_size, "priors": priors, "rule": rule}
+    flags |= {"min_call": min_call, "min_quality": min_quality}
+    chosen = (asdict(record.settings) if record else {}) | _stated(flags) | _assignments(others or ())
+    if "panel" in caller_named(Settings.of(chosen).caller).controls:
+        panel, against = panel or against, None
+    elif against and Settings.of(chosen).caller != "jloe":
+        raise SettingsError("This caller takes no other screens' evidence. Leave --against out.")
 
-    def dataset(paths: Sequence[Path], recorded: DatasetRecord | None = None, **reading: Any) -> Screens:
-        if not paths and recorded:
-            return workspace.open(recorded.find_in(workspace))
-        if not paths:
-            raise InputError("Name the score files to read, or give --settings.")
-        stated = {name: value for name, value in reading.items() if value is not None}
-        if len(paths) == 1 and not paths[0].exists() and str(paths[0]) in workspace:
-            if stated:
-                raise InputError(f"A library dataset is already read, so {listing(stated)} can't apply to it.")
-            screens = workspace.open(str(paths[0]))
-        else:
-            if recorded:
-                stated = {**recorded.reading, "kind": recorded.kind, **stated}
-            updated = recorded.symbols_updated if recorded else update_symbols
-            screens = workspace.read(paths, symbols=references.symbols_file() if updated else None, **stated)
-        return recorded.restored(screens) if recorded else screens
-
-    screens = dataset(
-        inputs or (),
-        record.dataset if record else None,
-        samples=samples,
-        expression=expression,
-        kind=kind,
-        duplicates=duplicates,
-        orientation=orientation,
-        column=column,
-        sheet=sheet,
-        member=member,
-        group_by=group_by,
+    datasets = _Datasets(workspace, references, record, update_symbols)
+    if inputs:
+        reading = {"samples": samples, "expression": expression, "kind": kind, "duplicates": duplicates}
+        reading |= {"orientation": orientation, "column": column, "sheet": sheet, "member": member}
+        datasets.read("dataset", inputs, **_stated(reading | {"group_by": group_by}))
+    partners = {"against": against, "panel": panel, "other": compare, "pair_reference": pair_reference}
+    for role, path in _stated(partners).items():
+        datasets.read(role, [path])
+    options = datasets.options | _stated(
+        {
+            "tissue": tissue,
+            "against_tissue": against_tissue,
+            "other_tissue": compare_tissue,
+            "pair_reference_tissue": pair_reference_tissue,
+            "lines": "shared" if shared_lines else None,
+            "wild_type": wild_type and _screens(wild_type),
+            "knockout": knockout and _screens(knockout),
+        }
     )
+    screens = Run(workspace, options, datasets.given).dataset
+    options = {name: text for name, text in options.items() if name not in SPECS}
+    options |= Settings.of(chosen | _threshold(screens, threshold, chosen, bool(record))).as_typed()
+    whole = Run(workspace, options, datasets.given, references)
+    _require_tissues(whole)
+    if "threshold" in whole.analysis.caller.controls:
+        whole.analysis.of(screens).hits.threshold  # noqa: B018 (scores that have none stop the run here)
+    if bool(wild_type) != bool(knockout):
+        raise InputError("A pair needs both --wild-type and --knockout.")
+    asked = {"matrices": against or caller or panel, "concordance": compare, "classes": wild_type}
+    required = [result for result, flag in asked.items() if flag]
+    common.say(screens.kind_sentence)
+    summary = ResultFolder(whole, "tissue" not in options, required, figures, common.show_progress).write(out)
+    _report(screens, summary, out)
+
+
+def _stated(flags: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value is not None}
+
+
+def _screens(text: str) -> str:
+    return as_option(name.strip() for name in text.split(",") if name.strip())
+
+
+@dataclass(frozen=True)
+class _Datasets:
+    """Those that the command names, by role. With a settings file, each must be the one that it records."""
+
+    workspace: Workspace
+    references: References
+    record: Record | None
+    update_symbols: bool
+    given: dict[str, Screens] = field(default_factory=dict)
+
+    def read(self, role: str, paths: Sequence[Path], **reading: Any) -> None:
+        recorded = self.record.datasets if self.record else {}
+        if role == "against" and role not in recorded:  # the flag also hands over the files of the pages' references
+            for other in [name for name in ("reference", "pair_reference") if name in recorded]:
+                self.read(other, paths)
+            if self.given.keys() & {"reference", "pair_reference"}:
+                return
+        earlier = recorded.get(role)
+        if len(paths) == 1 and not paths[0].exists() and str(paths[0]) in self.workspace:
+            if reading:
+                raise InputError(f"A library dataset is already read, so {listing(reading)} can't apply to it.")
+            screens = self.workspace.open(str(paths[0]))
+        else:
+            if earlier:
+                reading = {**earlier.reading, "kind": earlier.kind, **reading}
+            updated = earlier.symbols_updated if earlier else self.update_symbols
+            screens = self.workspace.read(paths, symbols=self.references.symbols_file() if updated else None, **reading)
+        self.given[role] = earlier.restored(screens) if earlier else screens
+
+    @property
+    def options(self) -> dict[str, str]:
+        recorded = self.record.options(self.workspace, self.references, self.given) if self.record else {}
+        return recorded | {role: screens.name for role, screens in self.given.items()}
+
+
+def _threshold(screens: Screens, threshold: float | None, chosen: dict[str, Any], recorded: bool) -> dict[str, float]:
+    is_bf = screens.kind.jloe == "direct"
+    if not is_bf and "threshold" in chosen and not recorded:
+        raise SettingsError(f"The setting threshold is for Bayes factors. For {screens.kind.title}, use --threshold.")
     if threshold is not None and screens.kind is BINARY:
         raise SettingsError("Binary calls have no threshold: a hit is a 1. Leave --threshold out.")
-    flags = {
-        "threshold" if screens.kind.jloe == "direct" else "score_threshold": threshold,
-        "panel_size": panel_size,
-        "priors": priors,
-        "rule": rule,
-        "min_call": min_call,
-        "min_quality": min_quality,
-    }
-    chosen = {name: value for name, value in flags.items() if value is not None} | _assignments(others or ())
-    analysis = Analysis(
-        screens, tissue or ALL, Settings.of((asdict(record.settings) if record else {}) | chosen), references
-    )
+    return _stated({"threshold" if is_bf else "score_threshold": threshold})
 
-    def second(path: Path | None, name: Text, flag: str, recorded: DatasetRecord | None = None) -> Analysis | None:
-        if not path and not recorded:
-            return None
-        other = dataset([path] if path else [], recorded)
-        if name is None and len(other.kept.groups) > 1:
-            raise InputError(f"{other.name} has several tissues. Give {flag}: {listing(other.kept.groups, 30)} or all.")
-        return analysis.of(other, name or ALL)
 
-    summary = Run(
-        analysis,
-        every_tissue=tissue is None,
-        against=second(against, against_tissue, "--against-tissue", record.against if record else None),
-        called_screens=record.called_screens if record else (),
-        compare=second(compare, compare_tissue, "--compare-tissue"),
-        shared_lines=shared_lines,
-    ).write(out)
-    _report(screens, summary, out)
+def _require_tissues(whole: Run) -> None:
+    """Nobody is there to see which tissue a guess would take."""
+    for role, flag in (("against", "against"), ("other", "compare"), ("pair_reference", "pair-reference")):
+        if (
+            role in whole.given
+            and not whole.option(f"{role}_tissue")
+            and len(groups := whole.given[role].kept.groups) > 1
+        ):
+            raise InputError(
+                f"{whole.given[role].name} has several tissues. Give --{flag}-tissue: {listing(groups, 30)} or {ALL}."
+            )
 
 
 def _assignments(texts: Sequence[str]) -> dict[str, Any]:
@@ -143,19 +202,22 @@ def _assignments(texts: Sequence[str]) -> dict[str, Any]:
 
 
 def _report(screens: Screens, summary: dict[str, Any], out: Path) -> None:
-    for note in screens.origin.notes:
-        common.say(note)
-    reasons: dict[str, None] = {}
+    remarks = dict.fromkeys(screens.origin.notes)
     for name, result in summary["tissues"].items():
-        facts = [counted(result["screens"], "screen"), f"{result['mean_hits']:,.0f} hits a screen ({result['hit']})"]
-        if result["essentials"]:
-            facts.append(f"{result['essentials']:,} essentials at {result['fdr']:.1%} FDR")
+        facts = [counted(result["screens"], "screen")]
+        if result["mean_hits"] is not None:
+            facts.append(f"{result['mean_hits']:,.0f} hits a screen ({result['hit']})")
+        if result["essentials"] and not result["best_fit_on_edge"]:
+            facts.append(f"{result['essentials']:,} essentials at {exact_percent(result['fdr'])} FDR")
         if result["priors"]:
-            scale = ", derived scale" * (result["scale"] == "derived")
+            scale = ", derived scale" if result["scale"] == "derived" else ""
             facts.append(f"{counted(result['rescued_genes'], 'gene')} rescued ({result['priors']} priors{scale})")
         elif "calls.tsv" in result["skipped"]:
-            reasons[result["skipped"]["calls.tsv"]] = None
-        typer.echo(f"{name}{' (simulated)' * screens.simulated}: {', '.join(facts)}.")
-    for reason in reasons:
-        common.say(f"No JLOE. {reason}")
+            remarks[f"No calls. {result['skipped']['calls.tsv']}"] = None
+        elif result["caller"] != "threshold":
+            facts = [result["calls"].removesuffix(".")]
+        remarks |= dict.fromkeys(result.get("warnings", ()))
+        typer.echo(f"{name}{' (simulated)' if screens.simulated else ''}: {', '.join(facts)}.")
+    for remark in remarks:
+        common.say(remark)
     typer.echo(f"Results are in {out}. {SUMMARY} says which tables the data didn't allow, and why.")

@@ -1,6 +1,6 @@
-"""Screens called one at a time against a reference panel."""
+"""Screens called one at a time against reference screens."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,15 +8,16 @@ import numpy as np
 from jloe_engine.arrays import Bools, Floats, Ints, count
 from jloe_engine.errors import AnalysisError
 from jloe_engine.method.hits import Hits
-from jloe_engine.method.positions import depth_above
+from jloe_engine.method.positions import assured_cutoffs, depth_above
 from jloe_engine.method.priors import Priors, choose_priors
-from jloe_engine.method.rescue import Calls, require_jloe_scale
+from jloe_engine.method.rescue import Rescue
 from jloe_engine.method.runs import reaching
-from jloe_engine.screens import Screens, match_genes
+from jloe_engine.screens import Screens, labels, match_genes
+from jloe_engine.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
-class Against(Calls):
+class Against:
     """Each panel is one of these screens plus screens of the reference, with the reference's priors."""
 
     hits: Hits
@@ -25,8 +26,12 @@ class Against(Calls):
     priors: Priors
 
     @property
-    def caveat(self) -> str:
-        return max(self.screens.caveat, self.reference.screens.caveat, key=len)
+    def screens(self) -> Screens:
+        return self.hits.screens
+
+    @property
+    def settings(self) -> Settings:
+        return self.hits.settings
 
     @cached_property
     def reference_screens(self) -> Ints:
@@ -41,11 +46,6 @@ class Against(Calls):
     @property
     def in_reference(self) -> Bools:
         return self.reference_screens > 0
-
-    @property
-    def borderline(self) -> Bools:
-        """Not hits, but high enough for support to rescue."""
-        return np.asarray((self.screens.values >= self.priors.cutoffs[-1]) & ~self.hits.mask)
 
     @cached_property
     def frequency(self) -> Floats:
@@ -79,13 +79,37 @@ class Against(Calls):
             prior[rows, column] = np.bincount(gene, self.priors.mean(depth)) / places + 0 * own
         return frequency, prior
 
+    def only(self, rows: Ints) -> "Against":
+        return replace(
+            self, hits=Hits(self.screens.only(rows), self.settings), reference_rows=self.reference_rows[rows]
+        )
+
+    @property
+    def _first_gene(self) -> Floats:
+        """Its scores in the reference, as one row."""
+        return self.reference.screens.values[self.reference_rows[:1]] + (0 if self.in_reference[0] else np.nan)
+
+    @property
+    def cutoffs_in_place(self) -> Floats:
+        """Of the first gene: the lowest score that would be called in each screen's place among the reference's."""
+        own, theirs = self.screens.values[0], self._first_gene
+        above, others = count(theirs > own[:, None], axis=1), np.full(len(own), self.reference_screens[0])
+        cutoffs = assured_cutoffs(above, reaching(theirs, self.priors.cutoffs), others, self.priors)
+        return np.where(np.isnan(own), np.nan, cutoffs)
+
+    def among_reference(self, screen: str) -> Rescue:
+        """Of the first gene: calling a screen against a reference is JLOE on the reference plus that screen."""
+        own = self.screens.only(np.array([0])).select([screen])
+        theirs = [f"{name} (reference)" if name == screen else name for name in self.reference.screens.names]
+        values, names = np.hstack([own.values, self._first_gene]), labels([screen, *theirs], "screen")
+        joined = replace(own, values=values, names=names, tissues=("",) * len(names), annotations={}, guides=None)
+        return Rescue(Hits(joined, self.settings), self.priors)
+
 
 def call_against(hits: Hits, reference: Screens) -> Against:
     """Call each screen against `reference`, less any of these screens that it holds."""
-    require_jloe_scale(hits.screens)
-    require_jloe_scale(reference)
-    panel = Hits(without_copies(reference, hits.screens), hits.settings)
-    return Against(hits, panel, match_genes(hits.screens, reference), choose_priors(panel))
+    others = Hits(without_copies(reference, hits.screens), hits.settings)
+    return Against(hits, others, match_genes(hits.screens, reference), choose_priors(others))
 
 
 def without_copies(reference: Screens, own: Screens) -> Screens:

@@ -7,15 +7,18 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Floats
+from jloe_engine.errors import counted
 from jloe_engine.method.hits import Hits
 from jloe_engine.method.sampling import hypergeometric, seeded_panels
+from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.settings import Settings
+from jloe_engine.words import with_caveat
 
 MAX_DEPTH = 20
 
 
-@dataclass(frozen=True, eq=False)
-class Cumulative:
+@dataclass(frozen=True, eq=False, repr=False)
+class Cumulative(Plottable):
     hits: Hits
 
     @property
@@ -41,6 +44,17 @@ class Cumulative:
             "new_sd": np.diff(drawn, axis=1, prepend=0).std(axis=0),
         }
         return pd.DataFrame(columns, index=pd.RangeIndex(1, len(self.curve) + 1, name="screens"))
+
+    @property
+    def headline(self) -> str:
+        found = f"{self.curve[-1]:,.0f} distinct hits in {counted(len(self.curve), 'screen')}"
+        return with_caveat(f"{found}, of which one has {self.curve[0]:,.0f}", self.hits.screens.caveat)
+
+    def chart(self) -> Chart:
+        from jloe_engine.plots.fit import cumulative_curve
+
+        screens = self.hits.screens
+        return Chart(cumulative_curve(self.table, {}), f"Cumulative essentials ({screens.name})", screens.caveat)
 
     def _drawn_curves(self) -> Floats:
         panels = seeded_panels(self.hits.screens.names, len(self.curve))

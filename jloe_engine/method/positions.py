@@ -8,6 +8,8 @@ from jloe_engine.method.runs import run_survival
 from jloe_engine.method.sampling import binomials, hypergeometric
 from jloe_engine.settings import Settings
 
+CALL_TOLERANCE = 1e-9
+
 
 def mean_log_odds(scores: Floats, measured: Ints, with_hit: Ints, reach: Ints, priors: Priors) -> Floats:
     """The paper's rule: BF plus the mean prior over all panels that hold the screen.
@@ -92,6 +94,12 @@ def depth_above(position: Ints, reach: Ints, others: Ints, settings: Settings) -
     if settings.rule == "notebook":
         return _rank_survival(position, others, settings.panel_size)
     return run_survival(np.minimum(reach, position), others, drawn)
+
+
+def assured_cutoffs(position: Ints, reach: Ints, others: Ints, priors: Priors) -> Floats:
+    """The lowest cutoff that enough draws grant a screen with `position` of `others` above it."""
+    enough = depth_above(position, reach, others, priors.settings) >= priors.settings.min_call - CALL_TOLERANCE
+    return np.asarray(priors.cutoffs[enough.sum(axis=0) - 1])
 
 
 def _rank_survival(position: Ints, others: Ints, size: int) -> Floats:

@@ -38,7 +38,7 @@ class Priors:
             return "priors measured on these screens"
         tissue = self.settings.published_tissue
         scope = "pooled over its 18 tissues" if tissue == POOLED else f"for {tissue}"
-        return f"the paper's published priors, {scope} (measured at BF 10 with panels of 8)"
+        return f"the paper's published priors, {scope} (measured at BF 10 with draws of 8)"
 
     @property
     def table(self) -> pd.DataFrame:
@@ -54,8 +54,8 @@ def choose_priors(hits: Hits) -> Priors:
         return priors_from(Saturation(hits, size).bin_fdr, "own", settings)
     if settings.priors == "own":
         raise SettingsError(
-            f"A tissue's own priors need {2 * size} screens (two panels of {size}), and there are {screens} "
-            "here. Use the published priors, or lower the panel size."
+            f"A tissue's own priors need {2 * size} screens (two draws of {size}), and this one has {screens}. "
+            "Use the published priors, or lower the number of screens in a draw."
         )
     return priors_from(np.pad(BIN_FDRS[settings.published_tissue], (0, size)), "published", settings)
 
@@ -72,8 +72,3 @@ def priors_from(bin_fdrs: Floats, source: str, settings: Settings) -> Priors:
         odds = np.log2(1 - fdrs) - np.log2(fdrs)
     # fmax passes over the NaN of an empty bin, which so keeps the prior before it.
     return Priors(np.fmax.accumulate(np.r_[base, odds].clip(base, cap)), fdrs, source, settings)
-
-
-def probability(log_odds: Floats | float) -> Floats:
-    """The probability that log2 odds stand for."""
-    return np.asarray(1 / (1 + np.exp2(-np.clip(log_odds, -1000, 1000))))

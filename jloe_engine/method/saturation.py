@@ -7,16 +7,18 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Floats, Ints, ratio
-from jloe_engine.errors import AnalysisError
+from jloe_engine.errors import AnalysisError, counted
 from jloe_engine.method.hits import Hits
 from jloe_engine.method.sampling import hypergeometric, seeded_panels
+from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.settings import Settings
+from jloe_engine.words import with_caveat
 
 TRUSTED_FDR = 0.05
 
 
-@dataclass(frozen=True, eq=False)
-class Saturation:
+@dataclass(frozen=True, eq=False, repr=False)
+class Saturation(Plottable):
     """Arrays run over bins 1 to `size`: the number of a panel's screens in which a gene is a hit."""
 
     hits: Hits
@@ -26,8 +28,8 @@ class Saturation:
         screens = len(self.hits.screens.names)
         if screens < self.size:
             raise AnalysisError(
-                f"A panel of {self.size} needs at least {self.size} screens, and there are {screens} here. "
-                "Lower the panel size, or choose a larger tissue."
+                f"A draw of {self.size} screens can't be made from {screens}. Lower the number of screens in a draw, "
+                "or choose a larger tissue."
             )
 
     @property
@@ -101,6 +103,36 @@ class Saturation:
             "subsequent_sd": subsequent_sd,
         }
         return pd.DataFrame(columns, index=pd.Index(self.bins, name="bin"))
+
+    @property
+    def finding(self) -> str:
+        """Without its full stop."""
+        if not self.has_fdr:
+            return f"False discovery rates need {2 * self.size} screens, for two draws that don't overlap"
+        if not (enough := self.trusted_bin):
+            return (
+                f"Even among genes that are hits in all of {counted(self.size, 'screen')}, the false discovery rate "
+                f"(FDR) is {TRUSTED_FDR:.0%} or more"
+            )
+        exactly, at_least = self.bin_fdr[enough - 1], self.cumulative_fdr[enough - 1]
+        if np.isnan(exactly):
+            return (
+                f"From {enough} of {self.size} up, each bin's own false discovery rate (FDR) is under {TRUSTED_FDR:.0%}"
+            )
+        return (
+            f"From {enough} of {self.size} up, each bin's own false discovery rate (FDR) is under {TRUSTED_FDR:.0%}. "
+            f"The cumulative FDR, of all genes that are hits in at least {enough}, is {at_least:.1%}"
+        )
+
+    @property
+    def headline(self) -> str:
+        return with_caveat(self.finding, self.hits.screens.caveat)
+
+    def chart(self) -> Chart:
+        from jloe_engine.plots.saturation import hits_by_bin
+
+        screens = self.hits.screens
+        return Chart(hits_by_bin(self.table), f"Initial and subsequent hits ({screens.name})", screens.caveat)
 
     def _spreads(self) -> tuple[Floats, Floats]:
         drawn = []

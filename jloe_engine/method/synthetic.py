@@ -1,7 +1,7 @@
 """The synthetic genome: which number of essentials and which FDR would give the observed curve?"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,9 @@ from numpy.typing import ArrayLike
 from jloe_engine.arrays import Bools, Floats, Ints
 from jloe_engine.errors import AnalysisError, SettingsError
 from jloe_engine.method.cumulative import Cumulative
+from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.settings import Settings
+from jloe_engine.words import exact_percent, with_caveat
 
 MIN_SCREENS = 3
 MAX_GRID_CELLS = 40_000
@@ -37,24 +39,26 @@ class Genome:
         return np.asarray(n * (1 - (1 - found) ** screens) + (self.genes - n) * (1 - (1 - false) ** screens))
 
     def numbers(self, essentials: ArrayLike, fdr: ArrayLike) -> dict[str, Floats]:
-        """`miss_rate` is the paper's 1 - H/n; `strict_miss_rate` doesn't count false hits as found."""
+        """`miss_rate` is the paper's 1 - H/n, or 0; `strict_miss_rate` doesn't count false hits as found."""
         n, rate = np.broadcast_arrays(essentials, fdr)
         return {
             "essentials": n,
             "fdr": rate,
-            "miss_rate": 1 - self.hits / n,
+            "miss_rate": np.maximum(1 - self.hits / n, 0),
             "strict_miss_rate": 1 - self.rates(n, rate)[0],
         }
 
 
-@dataclass(frozen=True, eq=False)
-class Fit:
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Plottable):
     genome: Genome
     observed: Floats
     essentials_grid: Ints
     fdr_grid: Floats
     errors: Floats  # FDRs by essentials
     settings: Settings
+    name: str = "a curve"
+    caveat: str = ""
 
     @cached_property
     def _best(self) -> tuple[int, int]:
@@ -80,9 +84,41 @@ class Fit:
 
     @property
     def touches_edge(self) -> bool:
-        """Whether good fits may go on beyond the grid. No FDR lies under 0."""
-        lowest_fdr = self.fdr_grid[0] > 0 and self.good[0].any()
-        return bool(lowest_fdr or self.good[-1].any() or self.good[:, [0, -1]].any())
+        """Whether good fits may go on beyond the grid."""
+        return self._on_edge(self.good)
+
+    @property
+    def best_on_edge(self) -> bool:
+        """Whether the best fit may lie beyond the grid. Its numbers then say where the grid ends, and no more."""
+        return self._on_edge(self.errors == self.rmse)
+
+    def _on_edge(self, cells: Bools) -> bool:
+        lowest_fdr = self.fdr_grid[0] > 0 and cells[0].any()  # no FDR lies under 0
+        return bool(lowest_fdr or cells[-1].any() or cells[:, [0, -1]].any())
+
+    @property
+    def miss_rate(self) -> float | None:
+        """The paper's, or None where the grid allows no claim."""
+        return None if self.best_on_edge else self.estimates["miss_rate"][0]
+
+    @property
+    def finding(self) -> str:
+        """Without its full stop."""
+        depth = f"Fitted over {len(self.observed)} screens"
+        if self.miss_rate is None:
+            return f"{depth}, the best model lies on the edge of the grid, so it gives no miss rate"
+        if self.miss_rate < 0.005:
+            return f"{depth}, one screen makes as many hits as the model has essential genes ({self.essentials:,})"
+        return f"{depth}, one screen misses about {self.miss_rate:.0%} of {self.essentials:,} essential genes"
+
+    @property
+    def headline(self) -> str:
+        return with_caveat(self.finding, self.caveat)
+
+    def chart(self) -> Chart:
+        from jloe_engine.plots.fit import error_heatmap
+
+        return Chart(error_heatmap(self, None), f"Error of each model ({self.name})", self.caveat)
 
     @cached_property
     def estimates(self) -> dict[str, tuple[float, float, float]]:
@@ -110,10 +146,11 @@ def fit_cumulative(cumulative: Cumulative) -> Fit:
     screens = cumulative.hits.screens
     if len(screens.names) < MIN_SCREENS:
         raise AnalysisError(
-            f"The fit needs at least {MIN_SCREENS} screens, and there are {len(screens.names)} here. "
+            f"The fit needs at least {MIN_SCREENS} screens, and this group has {len(screens.names)}. "
             "Choose a larger tissue, or all screens together."
         )
-    return fit_curve(cumulative.curve, int(np.count_nonzero(screens.measured)), cumulative.settings)
+    fit = fit_curve(cumulative.curve, int(np.count_nonzero(screens.measured)), cumulative.settings)
+    return replace(fit, name=screens.name, caveat=screens.caveat)
 
 
 def fit_curve(curve: Floats, genes: int, settings: Settings, hits: float | None = None) -> Fit:
@@ -140,7 +177,8 @@ def _grid(genome: Genome, settings: Settings) -> tuple[Ints, Floats]:
     rows = math.floor((settings.fdr_to - settings.fdr_from) / settings.fdr_step + 1e-9) + 1
     if rows < 1:
         raise SettingsError(
-            f"The FDR grid is empty: it starts at {settings.fdr_from:.1%} and ends at {settings.fdr_to:.1%}."
+            f"The FDR grid is empty: it starts at {exact_percent(settings.fdr_from)} and ends at "
+            f"{exact_percent(settings.fdr_to)}."
         )
     if columns < 1:
         raise SettingsError(

@@ -35,9 +35,9 @@ _CLASS_COLOURS = dict(zip(CLASSES, (BLUE, ORANGE, VERMILION, GREY), strict=True)
 
 def overlaps(table: pd.DataFrame, first: str, second: str) -> Figure:
     parts = {
-        "first_only": (f"{short(first, 26)} only", SKY),
+        table.columns[0]: (f"{short(first, 26)} only", SKY),
         "in_both": ("Both", BLUE),
-        "second_only": (f"{short(second, 26)} only", PURPLE),
+        table.columns[2]: (f"{short(second, 26)} only", PURPLE),
     }
     places, names = np.arange(len(table)), [name.capitalize() for name in table.index]
     inside = {

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Ints
-from jloe_engine.method.rescue import VERDICTS
+from jloe_engine.callers.calls import VERDICTS
 from jloe_engine.plots import marks
 from jloe_engine.plots.theme import (
     BLUE,
@@ -17,6 +17,7 @@ from jloe_engine.plots.theme import (
     Figure,
     Trace,
     axis,
+    by_column,
     by_point,
     figure,
     label,
@@ -38,9 +39,15 @@ _STEPS = [
 
 
 def call_heatmaps(
-    subunits: Sequence[str], panels: Mapping[str, tuple[Sequence[str], Ints]], dividers: Sequence[int] = ()
+    subunits: Sequence[str],
+    panels: Mapping[str, tuple[Sequence[str], Ints]],
+    complexes: Mapping[str, int],
+    screens_clicked: Sequence[str],
 ) -> Figure:
-    """`panels` are, by title, screens' labels and verdicts. `dividers` are the rows at which a new complex begins."""
+    """`panels` are, by title, screens' labels and verdicts. `complexes` are, by name, the rows at which they begin.
+
+    A click in the first facet marks one of `screens_clicked`.
+    """
     traces: list[Trace] = []
     layout: dict[str, Any] = {}
     titles, bottom, share = [], 34, 1 / len(panels)
@@ -52,7 +59,9 @@ def call_heatmaps(
                 **{"colorscale": _STEPS, "zmin": -0.5, "zmax": len(VERDICTS) - 0.5, "showscale": False},
                 **{"xgap": gap, "ygap": 1, "text": np.array(VERDICTS, dtype=object)[verdicts]},
                 "hovertemplate": "%{y} in %{x}: %{text}<extra></extra>",
-                "meta": on_click("gene", gene=by_point(subunits)),
+                "meta": on_click(
+                    "gene", gene=by_point(subunits), screen=by_column([""] * len(screens) if index else screens_clicked)
+                ),
             }
         )
         named = len(screens) <= MOST_NAMED_SCREENS
@@ -77,21 +86,22 @@ def call_heatmaps(
         margin={"l": room_for(subunits), "b": bottom, "t": 50},
         legend={"y": 1 + 22 / height},
         annotations=titles,
-        shapes=[stroke | {"y0": row - 0.5, "y1": row - 0.5} for row in dividers],
+        shapes=[stroke | {"y0": row - 0.5, "y1": row - 0.5} for row in complexes.values() if row],
         **layout,
     )
 
 
 def misses_by_quality(table: pd.DataFrame) -> Figure:
-    """`table` has each screen's `f_measure`, `missed` and, where there is JLOE, `missed_after_jloe`."""
-    looks = {"missed": ("Before JLOE", BLUE, "circle"), "missed_after_jloe": ("After JLOE", ORANGE, "diamond")}
+    """`table` has each screen's `f_measure`, `missed` and, where the caller rescues, what is missed even so."""
+    looks = dict(
+        zip(table.columns[1:], (("Not a hit", BLUE, "circle"), ("Nor rescued", ORANGE, "diamond")), strict=False)
+    )
     hover, names = "%{text}<br>F %{x:.3f}, %{y} missed", texts(table.index)
     traces = [
         marks.points(
             table["f_measure"], table[column], colour, name, hover, text=names, opacity=0.8, marker={"symbol": symbol}
         )
         for column, (name, colour, symbol) in looks.items()
-        if column in table
     ]
     most = max(int(table["missed"].max()), 3)
     y = axis("Subunits missed", range=[-0.05 * most, 1.08 * most], **({"dtick": 1} if most < 8 else {}))

@@ -96,12 +96,9 @@ def planner_curves(plan: Plan) -> Figure:
         rows = at_least == least
         for number, panel in (("recall", ""), ("fdr", "2")):
             where = {"xaxis": f"x{panel}", "yaxis": f"y{panel}", "legendgroup": str(least)}
-            model, data = (100 * plan.table[f"{source}_{number}"].to_numpy()[rows] for source in ("model", "data"))
-            hover = f"%{{y:.1f}}% for {least} of %{{x}}"
-            name = f"Hit in at least {least}" * (not panel)
-            traces.append(marks.line(screens[rows], model, colour, "", f"Model: {hover}", "dot", **where))
-            traces.append(marks.dotted_line(screens[rows], data, colour, name, f"Data: {hover}", **where))
-    traces.append(marks.line([np.nan], [np.nan], INK, "Model's best case", dash="dot"))
+            percent, hover = 100 * plan.table[f"data_{number}"].to_numpy()[rows], f"%{{y:.1f}}% for {least} of %{{x}}"
+            name = "" if panel else f"Hit in at least {least}"
+            traces.append(marks.dotted_line(screens[rows], percent, colour, name, hover, **where))
     return figure(
         traces,
         axis("Screens run", domain=[0, 0.45], dtick=1),

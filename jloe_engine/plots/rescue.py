@@ -5,7 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from jloe_engine.method.rescue import VERDICTS
+from jloe_engine.arrays import count
+from jloe_engine.callers.calls import VERDICTS, Calls, score_column
+from jloe_engine.kinds import Kind
 from jloe_engine.plots import marks
 from jloe_engine.plots.theme import (
     BLUE,
@@ -26,9 +28,7 @@ from jloe_engine.plots.theme import (
     rule,
     texts,
 )
-from jloe_engine.studies.call_tables import score_column
-from jloe_engine.studies.gene import GeneStory
-from jloe_engine.studies.thresholds import SIGNIFICANT, ThresholdComparison
+from jloe_engine.studies.thresholds import SIGNIFICANT, ThresholdComparison, p_words
 
 MOST_NAMED_SCREENS = 30
 _METHOD_COLOURS = (BLUE, SKY, ORANGE, GREY)
@@ -38,28 +38,30 @@ def calls_by_method(comparison: ThresholdComparison, column: str, title: str) ->
     """A box of screens for each way of calling, under its p-value against JLOE."""
     traces: list[Trace] = []
     tests = []
-    p_values = comparison.summary[f"{column}_p"].tolist()
+    p_values = comparison.table[f"{column}_p"].tolist()
     for place, (counts, colour, p) in enumerate(zip(comparison.counts[column], _METHOD_COLOURS, p_values, strict=True)):
         box = {"type": "box", "x0": place, "y": counts, "line": {"color": colour, "width": 1.4}, "width": 0.55}
         traces.append(box | {"marker": {"color": colour, "size": 4}, "showlegend": False, "hoverinfo": "y"})
         if p == p:
-            words = "p < 0.0001" if p < 1e-4 else f"p = {p:.2g}" if p <= SIGNIFICANT else "not significant"
+            words = p_words(p) if p <= SIGNIFICANT else "not significant"
             tests.append(label(words, place, 1, "center", "bottom", xref="x"))
     methods = labelled(comparison.methods)
     methods["ticktext"] = [name.replace(" (", "<br>(") for name in methods["ticktext"]]
     return figure(traces, methods | {"tickangle": 0}, axis(title, rangemode="tozero"), annotations=tests)
 
 
-def ranked_scores(story: GeneStory, names: Mapping[str, str], own: str = "") -> Figure:
-    """One gene's screens by falling score, against the cutoff that each must reach. `own` is pointed out."""
-    rescue, score = story.rescue, score_column(story.rescue)
-    measured = story.table[story.table[score].notna()]
-    ranks, labels = np.arange(len(measured)), [names[name] for name in measured.index]
+def ranked_scores(
+    table: pd.DataFrame, gene: str, kind: Kind, names: Mapping[str, str], own: str, threshold: float | None = None
+) -> Figure:
+    """One gene's screens by falling score, against any cutoff that each must reach. `own` is pointed out."""
+    score = score_column(kind)
+    measured = table[table[score].notna()]
+    ranks, labels = np.arange(len(measured)), [names.get(name, name) for name in measured.index]
     named = len(labels) <= MOST_NAMED_SCREENS
     places, size = ranks + (not named), 9 if named else 6 if len(labels) < 200 else 4
-    traces = [
-        marks.line(places, measured["cutoff"], INK, "Cutoff", "Cutoff %{y:.1f}", line={"shape": "hvh", "width": 1.2})
-    ]
+    traces, steps = [], {"shape": "hvh", "width": 1.2}
+    if "cutoff" in measured:
+        traces.append(marks.line(places, measured["cutoff"], INK, "Cutoff", "Cutoff %{y:.1f}", line=steps))
     for verdict in reversed(VERDICTS[1:]):
         rows, marker = measured["verdict"].to_numpy() == verdict, marks.verdict_marker(verdict)
         shown = texts(np.array(labels, dtype=object)[rows])
@@ -67,19 +69,34 @@ def ranked_scores(story: GeneStory, names: Mapping[str, str], own: str = "") -> 
         traces.append(
             marks.points(places[rows], scores, None, verdict.capitalize(), hover, size, text=shown, marker=marker)
         )
-    x = labelled(labels, tickangle=-90, tickfont={"size": 9}) if named else axis("Screens, by falling score")
+    x = labelled(labels, tickangle=-90, tickfont={"size": 9}) if named else axis("Screens, strongest first")
     bottom = max(44, round(0.85 * room_for(labels)) * named)
     rows, ring = measured.index == own, {"symbol": "circle-open", "line": {"width": 2}}
     traces.append(marks.points(places[rows], measured[score].to_numpy()[rows], VERMILION, own, size=17, marker=ring))
-    y = axis(f"{rescue.screens.genes[0]}: {rescue.screens.kind.unit}")
+    y = axis(f"{gene}: {kind.unit}")
     return figure(
         traces,
         x,
         y,
         290 + bottom,
         margin={"b": bottom},
-        shapes=[rule("y", rescue.hits.threshold)],
+        shapes=[] if threshold is None else [rule("y", threshold, name="Threshold")],
     )
+
+
+def calls_by_screen(calls: Calls) -> Figure:
+    names = calls.screens.names.tolist()
+    parts = {"Hits": (calls.is_hit, BLUE), "Rescues": (calls.is_rescued, ORANGE)}
+    traces = [
+        marks.bars(
+            np.arange(len(names)), count(cells, axis=0), colour, name, "%{hovertext}: %{y:,}", hovertext=texts(names)
+        )
+        for name, (cells, colour) in parts.items()
+        if calls.can_rescue or name == "Hits"
+    ]
+    named = len(names) <= MOST_NAMED_SCREENS
+    x, bottom = (labelled(names, tickangle=-90), room_for(names)) if named else (axis("Screens"), 44)
+    return figure(traces, x, axis("Genes called"), 260 + bottom, margin={"b": bottom}, barmode="stack")
 
 
 def score_against_support(table: pd.DataFrame, score: str, unit: str, threshold: float) -> Figure:

@@ -1,1 +1,1 @@
-"""What a run leaves behind: its tables, its settings file and its methods paragraph."""
+"""One list of named results, which the pages, `jloe run`, the bundle, the methods and the settings file read."""

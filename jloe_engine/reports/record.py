@@ -1,28 +1,31 @@
 """The settings file: everything needed to get the same numbers again."""
 
-from collections.abc import Mapping
+import hashlib
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import orjson
 
-from jloe_engine.analysis import Analysis
-from jloe_engine.errors import InputError, JloeError, StoreError, listing
+from jloe_engine.errors import InputError, JloeError, SettingsError, StoreError, listing
 from jloe_engine.files.options import ReadOptions
-from jloe_engine.screens import Screens
-from jloe_engine.settings import Settings
-from jloe_engine.simulate.panels import BUILT_IN
+from jloe_engine.reports.run import NO_PARTNER, Run, as_option
+from jloe_engine.screens import CONDITION, Screens
+from jloe_engine.settings import SPECS, Settings
 from jloe_engine.store.references import References
 from jloe_engine.store.workspace import Workspace
 from jloe_engine.version import VERSION
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 50 * 10**6
 
 
 @dataclass(frozen=True)
 class DatasetRecord:
+    """A dataset by its content. Format 1 recorded no `contents`, so only its scores and groups can be checked."""
+
     name: str
     content_hash: str
     kind: str
@@ -32,6 +35,9 @@ class DatasetRecord:
     symbols_updated: bool
     groups: Mapping[str, str]
     left_out: list[str]
+    annotations: Mapping[str, list[str]] = field(default_factory=dict)
+    aliases: Mapping[str, list[str]] = field(default_factory=dict)
+    contents: Mapping[str, str] = field(default_factory=dict)  # SHA-256 of each part
 
     @classmethod
     def of(cls, screens: Screens) -> "DatasetRecord":
@@ -46,29 +52,80 @@ class DatasetRecord:
             origin.symbols_updated,
             dict(zip(screens.names.tolist(), screens.tissues, strict=True)),
             list(screens.left_out),
+            {column: list(texts) for column, texts in screens.annotations.items()},
+            {name: list(aliases) for name, aliases in origin.aliases.items()},
+            screens.remembered("contents", lambda: _contents(screens)),
         )
+
+    def changes_in(self, screens: Screens) -> list[str]:
+        """The parts of `screens` that are not as recorded."""
+        now = DatasetRecord.of(screens)
+        if not self.contents and screens.simulated:  # its conditions are newer than format 1
+            now = DatasetRecord.of(replace(screens, annotations={}))
+        changes = [part for part, checksum in self.contents.items() if now.contents.get(part) != checksum]
+        if now.content_hash == self.content_hash:
+            return changes
+        parts = {
+            "screens": list(now.groups) != list(self.groups),
+            "groups": list(now.groups.values()) != list(self.groups.values()),
+            "left-out screens": now.left_out != self.left_out,
+            "conditions": now.annotations.get(CONDITION) != self.annotations.get(CONDITION),
+        }
+        cause = next((part for part, differs in parts.items() if differs), "scores")
+        return [cause, *(part for part in changes if part != "scores")]
 
     def find_in(self, workspace: Workspace) -> str:
         """The name under which the workspace holds exactly this dataset."""
-        if self.name in workspace and workspace.open(self.name).content_hash == self.content_hash:
-            return self.name
-        if name := workspace.find(self.content_hash):
-            return name
-        if self.name in BUILT_IN:
-            raise StoreError(f"These settings were made on another version's {self.name}.")
+        candidates = [
+            *([self.name] if self.name in workspace else []),
+            *filter(None, [workspace.find(self.content_hash)]),
+        ]
+        changes = {name: self.changes_in(workspace.open(name)) for name in candidates}
+        if same := [name for name, parts in changes.items() if not parts]:
+            return same[0]
+        if changes:
+            name = min(changes, key=lambda name: "scores" in changes[name])
+            raise StoreError(f"'{name}' is not as it was when these settings were made: {_changed(changes[name])}.")
         raise StoreError(
-            f"These settings were made on '{self.name}', and the library has no dataset with the same scores and "
-            f"groups. It came from {listing(self.checksums)}: import that first, or give it to `jloe run`."
+            f"These settings were made on '{self.name}', and the library has no such dataset. It came from "
+            f"{listing(self.checksums) or 'no file'}: import that first, or give it to `jloe run`."
         )
 
     def restored(self, screens: Screens) -> Screens:
-        """Freshly read screens, grouped as they were. They must then be the very same dataset."""
-        grouped = replace(screens.regrouped(self.groups), left_out=tuple(self.left_out))
-        if grouped.content_hash != self.content_hash:
+        """Freshly read screens, with the sample table that they had. They must then be the very same dataset."""
+        if screens.names.tolist() == list(self.groups):
+            screens = replace(screens.regrouped(self.groups), left_out=tuple(self.left_out))
+            annotations = {column: tuple(texts) for column, texts in self.annotations.items()}
+            screens = replace(screens, annotations=annotations, origin=replace(screens.origin, aliases=self.aliases))
+        if changes := self.changes_in(screens):
             raise InputError(
-                f"These are not the scores that the settings were made on, which came from {listing(self.checksums)}."
+                f"This is not the dataset that the settings were made on, which came from {listing(self.checksums)}: "
+                f"{_changed(changes)}."
             )
-        return grouped
+        return screens
+
+
+def _changed(parts: list[str]) -> str:
+    return f"there is a change in its {' and its '.join(parts)}"
+
+
+def _contents(screens: Screens) -> dict[str, str]:
+    # A simulated dataset's expression follows from its scores' seed, and is large.
+    expression = vars(screens.expression) if screens.expression and not screens.simulated else {}
+    arrays, described = screens.guides.packed() if screens.guides else ({}, {})
+    return {
+        "scores": screens.content_hash,
+        "sample table": _checksum([], [screens.annotations, screens.origin.aliases]),
+        "expression": _checksum(expression[part] for part in ("values", "columns", "typical", "silent") if expression),
+        "guides": _checksum(arrays.values(), described),
+    }
+
+
+def _checksum(arrays: Iterable[np.ndarray], described: object = None) -> str:
+    digest = hashlib.sha256(orjson.dumps(described, option=orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY))
+    for array in arrays:
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()
 
 
 @dataclass(frozen=True)
@@ -76,51 +133,62 @@ class Record:
     settings: Settings
     dataset: DatasetRecord
     tissue: str | None = None  # None is every tissue in turn
-    against: DatasetRecord | None = None
-    against_tissue: str | None = None
-    called_screens: list[str] = field(default_factory=list)  # against the reference; empty is all
+    partners: Mapping[str, DatasetRecord] = field(default_factory=dict)  # the other datasets, by role
     references: Mapping[str, str] = field(default_factory=dict)  # SHA-256 of the reference files used
-    view: Mapping[str, str] = field(default_factory=dict)  # the dashboard's choices, as in its address
+    view: Mapping[str, str] = field(default_factory=dict)  # every other option, as in a page's address
     version: str = VERSION
     format: int = FORMAT
 
     @classmethod
-    def of(cls, analysis: Analysis, reference: Analysis | None = None, **more: Any) -> "Record":
-        fields: dict[str, Any] = {
-            "tissue": analysis.tissue,
-            "against": reference and DatasetRecord.of(reference.dataset),
-            "against_tissue": reference and reference.tissue,
-            "references": analysis.references.checksums,
-        }
-        return cls(analysis.settings, DatasetRecord.of(analysis.dataset), **(fields | more))
+    def of(cls, run: Run, *, every_tissue: bool = False, passing: Collection[str] = ()) -> "Record":
+        """Of a run whose results have been made. `passing` are options that no result depends on."""
+        if run.analysis.faults:
+            raise SettingsError(next(iter(run.analysis.faults.values())))
+        datasets = {role: DatasetRecord.of(screens) for role, screens in run.opened.items()}
+        view = {name: text for name, text in run.options.items() if name not in (*SPECS, *passing, "dataset", "tissue")}
+        tissue = None if every_tissue else run.tissue
+        return cls(run.analysis.settings, datasets.pop("dataset"), tissue, datasets, run.references.checksums, view)
 
     def to_json(self, **more: object) -> bytes:
         content = asdict(self) | {"checksums": self.dataset.checksums} | more
         return orjson.dumps(content, option=orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY) + b"\n"
 
-    def check_references(self, references: References) -> None:
+    @property
+    def datasets(self) -> dict[str, DatasetRecord]:
+        return {"dataset": self.dataset, **self.partners}
+
+    def options(self, workspace: Workspace, references: References, given: Collection[str] = ()) -> dict[str, str]:
+        """The run again. Datasets are found by their content, under whatever name, but for the roles `given`."""
         if changed := [key for key, sum_ in self.references.items() if references.checksum(key) not in (None, sum_)]:
             raise StoreError(
                 f"The reference files here are not those that these settings were made with: {listing(changed)}."
             )
+        names = {role: record.find_in(workspace) for role, record in self.datasets.items() if role not in given}
+        return {
+            "panel": NO_PARTNER,
+            **self.view,
+            **self.settings.as_typed(),
+            **names,
+            **({"tissue": self.tissue} if self.tissue else {}),
+        }
 
 
 def read_record(path: Path) -> Record:
     try:
         with path.open("rb") as file:
-            content = orjson.loads(file.read(MAX_BYTES).removeprefix(b"\xef\xbb\xbf"))
+            content = orjson.loads(file.read(MAX_BYTES).decode("utf-8-sig"))
         if content["format"] > FORMAT:
             raise InputError(f"{path.name} was made by a newer version ({content['version']}). Upgrade to load it.")
+        if content["format"] == 1:
+            content = _from_format_1(content)
         record = Record(
             Settings.of(content["settings"]),
             _dataset(content["dataset"]),
-            against=content["against"] and _dataset(content["against"]),
-            called_screens=[str(name) for name in content["called_screens"]],
-            tissue=content["tissue"] and str(content["tissue"]),
-            against_tissue=content["against_tissue"] and str(content["against_tissue"]),
-            references=_texts(content["references"]),
-            view=_texts(content["view"]),
-            version=str(content["version"]),
+            content["tissue"] and str(content["tissue"]),
+            {role: _dataset(dataset) for role, dataset in content["partners"].items()},
+            _texts(content["references"]),
+            {name: text for name, text in _texts(content["view"]).items() if name not in ("dataset", "tissue")},
+            str(content["version"]),
         )
     except JloeError:
         raise
@@ -131,14 +199,42 @@ def read_record(path: Path) -> Record:
     return record
 
 
+def _from_format_1(content: dict[str, Any]) -> dict[str, Any]:
+    """Its one reference served My screens and the pair alike or, with no screens named, every screen."""
+    view, partners = dict(content["view"]), {}
+    if content["against"]:
+        roles = ["reference"] if content["called_screens"] else ["against"]
+        if content["called_screens"]:
+            view["mine"] = as_option(content["called_screens"])
+        if "wild_type" in view or "knockout" in view:
+            roles.append("pair_reference")
+        for role in roles:
+            partners[role] = content["against"]
+            view[f"{role}_tissue"] = content["against_tissue"] or ""
+    view |= {name.replace("other", "beside"): view[name] for name in ("other", "other_tissue") if name in view}
+    return content | {"view": view, "partners": partners}
+
+
 def _texts(mapping: Mapping[str, object]) -> dict[str, str]:
     return {key: str(value) for key, value in mapping.items()}
 
 
+def _lists(mapping: Mapping[str, Iterable[object]]) -> dict[str, list[str]]:
+    return {key: [str(value) for value in values] for key, values in mapping.items()}
+
+
 def _dataset(content: dict[str, Any]) -> DatasetRecord:
     record = DatasetRecord(**content)
-    reading, left_out = ReadOptions(**record.reading).stated, [str(name) for name in record.left_out]
-    groups, checksums = _texts(record.groups), _texts(record.checksums)
+    if any(len(texts) != len(record.groups) for texts in record.annotations.values()):
+        raise ValueError("The sample table has rows of its own.")
     return replace(
-        record, name=str(record.name), reading=reading, groups=groups, checksums=checksums, left_out=left_out
+        record,
+        name=str(record.name),
+        reading=ReadOptions(**record.reading).stated,
+        groups=_texts(record.groups),
+        checksums=_texts(record.checksums),
+        left_out=[str(name) for name in record.left_out],
+        annotations=_lists(record.annotations),
+        aliases=_lists(record.aliases),
+        contents=_texts(record.contents),
     )

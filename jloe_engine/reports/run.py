@@ -1,133 +1,179 @@
-"""`jloe run`: a folder of tables for each tissue, and a summary."""
+"""What is being analysed: options as text, as a page's address holds them, resolved to datasets and settings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 import orjson
 import pandas as pd
 
 from jloe_engine.analysis import Analysis
-from jloe_engine.errors import AnalysisError, JloeError
-from jloe_engine.files.writing import distinct_names, gene_list_text, table_text, write_matrix
-from jloe_engine.method.against import Against
-from jloe_engine.method.rescue import Rescue
-from jloe_engine.reports import tables
-from jloe_engine.reports.methods import methods_text
-from jloe_engine.reports.record import Record
-from jloe_engine.store.home import writing
+from jloe_engine.errors import AnalysisError, JloeError, SettingsError
+from jloe_engine.method.hits import Hits
+from jloe_engine.progress import Progress, quietly
+from jloe_engine.screens import ALL, Screens
+from jloe_engine.settings import Settings
+from jloe_engine.simulate.panels import COLORECTAL, PANEL, SECOND_LIBRARY
+from jloe_engine.store.references import References
+from jloe_engine.store.workspace import Workspace
+from jloe_engine.studies.quality import PAPER_MINIMUM, screen_quality
 
-SUMMARY = "summary.json"
+Made = TypeVar("Made")
+NO_PARTNER = " "  # no dataset can have this name
+_POOR_MARK = " †"
 
 
-@dataclass(frozen=True)
+def as_option(words: Iterable[str]) -> str:
+    """A list, as an option holds it."""
+    return orjson.dumps(list(words)).decode()
+
+
 class Run:
-    analysis: Analysis
-    every_tissue: bool = True
-    against: Analysis | None = None
-    # As the dashboard does: JLOE within the tissue, and these screens against the reference besides.
-    called_screens: Sequence[str] = ()
-    compare: Analysis | None = None
-    shared_lines: bool = False
-    written: list[str] = field(default_factory=list)
+    """A dataset's role is the option that names it: `dataset`, `panel`, `other`..."""
 
-    def write(self, out: Path) -> dict[str, Any]:
-        """Write everything that the data allow; the summary, which is returned, says why the rest is absent."""
-        analysis = self.analysis
-        names = list(analysis.tissues) if self.every_tissue else [analysis.tissue]
-        across = tables.dataset_tables(analysis)
-        folders = distinct_names(names, taken=[SUMMARY, *across])
-        with writing("The results are incomplete"):
-            earlier = _files_of_earlier_run(out)
-            results = {name: self._tissue(replace(analysis, tissue=name), out, folders[name]) for name in names}
-            skipped = self._tables(across, out, "", analysis.dataset.caveat) if self.every_tissue else {}
-            # An earlier run's table must not pass for this one's.
-            for stale in earlier - {out / name for name in self.written}:
-                stale.unlink(missing_ok=True)
-                with suppress(OSError):
-                    stale.parent.rmdir()
-            record = Record.of(
-                analysis,
-                self.against,
-                tissue=None if self.every_tissue else analysis.tissue,
-                called_screens=list(self.called_screens),
-            )
-            summary = {"tissues": results, "skipped": skipped, "notes": analysis.dataset.origin.notes}
-            (out / SUMMARY).write_bytes(record.to_json(**summary, files=self.written))
-        return summary
+    def __init__(
+        self,
+        workspace: Workspace,
+        options: Mapping[str, str],
+        given: Mapping[str, Screens] | None = None,
+        references: References | None = None,
+    ) -> None:
+        """`given` has, by role, the datasets that were read from files and are not in the library."""
+        self.workspace, self.options, self.given = workspace, options, given or {}
+        self.references = references or workspace.references()
+        self.progress: Progress | None = quietly  # of slow callers; set it before any result is made
+        self.opened: dict[str, Screens] = {}  # by role: what the settings file must record
+        self.made: dict[object, Any] = {}  # by `per_run`
 
-    def _tissue(self, analysis: Analysis, out: Path, folder: str) -> dict[str, Any]:
-        caveat = analysis.screens.caveat
-        against = None
-        if self.against:
-            own = analysis.of(analysis.dataset.select(self.called_screens)) if self.called_screens else analysis
-            against = own.against(self.against)
-        result: Against | Rescue | None = None
-        within = against is None or bool(self.called_screens)
-        with suppress(AnalysisError):
-            result = analysis.rescue if within else against
-        skipped = self._tables(tables.hit_tables(analysis), out, folder, caveat)
-        if within:
-            skipped |= self._tables(tables.rescue_tables(analysis), out, folder, result.caveat if result else caveat)
-        if against:
-            place = f"{folder}/against" if within else folder
-            skipped |= self._tables(tables.against_tables(against), out, place, against.caveat)
-        if concordance := analysis.concordance(self.compare, self.shared_lines) if self.compare else None:
-            skipped |= self._tables(tables.concordance_tables(concordance), out, folder, concordance.caveat)
-        enriched = within and "enrichment.tsv" not in skipped
-        methods = methods_text(
-            analysis,
-            against,
-            enriched_in=analysis.references.processes(analysis.dataset).title if enriched else "",
-            with_jloe=within,
-            across=self.analysis if self.every_tissue else None,
-            concordance=concordance,
+    def at(self, **changes: str) -> "Run":
+        """With other options. What it opens counts as opened here."""
+        run = Run(self.workspace, {**self.options, **changes}, self.given, self.references)
+        run.opened, run.progress = self.opened, self.progress
+        return run
+
+    def option(self, name: str, default: str = "") -> str:
+        return self.options.get(name, default)
+
+    def choice(self, name: str, choices: Mapping[str, str]) -> str:
+        """One of the keys of `choices`; by default the first."""
+        chosen = self.option(name, next(iter(choices)))
+        if chosen not in choices:
+            raise SettingsError(f"'{chosen}' is not one of the choices here. Pick again.")
+        return chosen
+
+    def structured(self, name: str, default: Any) -> Any:
+        """An option that holds JSON, of the same type as `default`."""
+        if name not in self.options:
+            return default
+        with suppress(orjson.JSONDecodeError):
+            if isinstance(value := orjson.loads(self.option(name)), type(default)):
+                return value
+        raise SettingsError(f"The address is cut short or mangled at '{name}'. Make that choice again.")
+
+    def many(self, name: str, default: list[str] | None = None) -> list[str]:
+        return [str(item) for item in self.structured(name, default or [])]
+
+    @property
+    def dataset_name(self) -> str:
+        return self.option("dataset", PANEL)
+
+    def _open(self, role: str, name: str) -> Screens:
+        if role not in self.opened:
+            self.opened[role] = self.given.get(role) or self.workspace.open(name)
+        return self.opened[role]
+
+    @property
+    def dataset(self) -> Screens:
+        return self._open("dataset", self.dataset_name)
+
+    @cached_property
+    def tissue(self) -> str:
+        groups = self.dataset.kept.groups
+        return self.option("tissue", COLORECTAL if COLORECTAL in groups else next(iter(groups)))
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        settings, faults = Settings.typed(self.options)
+        return Analysis(
+            self.dataset, self.tissue, settings, self.references, faults, self._panel, self._against, self.progress
         )
-        self._path(out, folder, "methods.txt").write_text(methods, encoding="utf-8")
 
-        summary: dict[str, Any] = dict.fromkeys(["screens", "mean_hits", "essentials", "fdr", "priors"])
-        summary |= {"screens": len(analysis.screens.names), "mean_hits": analysis.hits.mean, "folder": folder}
-        summary["hit"] = analysis.hits.definition
+    def _panel(self) -> Screens | None:
+        return self.partner_dataset("panel").kept if self.partner_name("panel") else None
+
+    @property
+    def suggested_panel(self) -> dict[str, str]:
+        """The option `panel`, for a page to pin. A dataset's own screens share its guides' faults, so never those."""
+        if self.dataset.simulated:
+            return {"panel": SECOND_LIBRARY if self.dataset.name == PANEL else PANEL}
+        name = self.workspace.holding("pancancer")
+        return {"panel": name} if name and name != self.dataset.name else {}
+
+    def _against(self) -> Hits | None:
+        """What `jloe run --against` has JLOE draw from, for every screen."""
+        return self.partner("against").hits if self.partner_name("against") else None
+
+    @property
+    def place(self) -> str:
+        """The screens in view, for a sentence or a title."""
+        return self.dataset_name if self.tissue == ALL else f"{self.dataset_name}, {self.tissue}"
+
+    def partner_name(self, role: str) -> str:
+        """A second dataset; empty where none is chosen."""
+        return self.option(role).strip()
+
+    def partner_dataset(self, role: str) -> Screens:
+        if not (name := self.partner_name(role)):
+            raise AnalysisError(
+                "Choose the other dataset. If the list has none that suits, import or download one on the Data page."
+            )
+        return self._open(role, name)
+
+    def partner_tissue(self, role: str) -> str:
+        groups = self.partner_dataset(role).kept.groups
+        alike = [name for name in groups if name.casefold() == self.tissue.casefold() or len(groups) == 1]
+        usual = COLORECTAL if self.dataset.simulated and COLORECTAL in groups else ""
+        return self.option(f"{role}_tissue", alike[0] if alike else usual)
+
+    def partner(self, role: str) -> Analysis:
+        if not (tissue := self.partner_tissue(role)):
+            raise AnalysisError(f"Choose a tissue of {self.partner_name(role)}.")
+        return self.analysis.of(self.partner_dataset(role), tissue)
+
+    def quality_of(self, screens: Screens) -> pd.DataFrame | None:
+        """For marks and hints alone: None where the reference lists are absent, and no result records them."""
         with suppress(JloeError):
-            fit = analysis.fit
-            summary |= {name: estimate[0] for name, estimate in fit.estimates.items()}
-            summary |= {"essentials": fit.essentials, "rmse": fit.rmse, "fit_touches_edge": fit.touches_edge}
-            summary["good_region"] = {name: estimate[1:] for name, estimate in fit.estimates.items()}
-        if result:
-            priors = result.priors
-            summary |= {"priors": priors.source, "prior_values": priors.values.tolist()}
-            summary |= {"priors_used": priors.description, "rescued_genes": len(result.rescued_genes)}
-            summary |= {"scale": result.screens.kind.name}
-        return summary | {"skipped": skipped}
+            return screen_quality(screens, self.workspace.references(**self.references.files).markers(screens))
+        return None
 
-    def _tables(self, makers: Mapping[str, tables.Maker], out: Path, folder: str, caveat: str) -> dict[str, str]:
-        skipped = {}
-        for name, make in makers.items():
-            try:
-                content = make()
-            except AnalysisError as error:
-                skipped[name] = str(error)
-                continue
-            path = self._path(out, folder, name)
-            if not isinstance(content, pd.DataFrame):
-                path.write_text(gene_list_text(content, caveat), encoding="utf-8", newline="")
-            elif name in tables.MATRICES:
-                write_matrix(content, path, caveat)
-            else:
-                path.write_text(table_text(content, caveat, "\t"), encoding="utf-8", newline="")
-        return skipped
+    def poor_screens(self, screens: Screens) -> set[str]:
+        quality = self.quality_of(screens)
+        return set() if quality is None else set(quality.index[quality["f_measure"].to_numpy() < PAPER_MINIMUM])
 
-    def _path(self, out: Path, folder: str, name: str) -> Path:
-        (out / folder).mkdir(parents=True, exist_ok=True)
-        self.written.append(f"{folder}/{name}" if folder else name)
-        return out / folder / name
+    def screen_labels(self, screens: Screens) -> dict[str, str]:
+        poor = self.poor_screens(screens)
+        return {name: f"{name} (low quality)" if name in poor else name for name in screens.names.tolist()}
+
+    def tick_labels(self, screens: Screens) -> dict[str, str]:
+        """Short names for an axis: the tissue that every name ends in says nothing."""
+        ending, poor = f"_{screens.tissues[0]}" if len(screens.groups) == 1 else "", self.poor_screens(screens)
+        return {name: name.removesuffix(ending) + (_POOR_MARK if name in poor else "") for name in screens.names}
 
 
-def _files_of_earlier_run(out: Path) -> set[Path]:
-    try:
-        files = {out / name for name in orjson.loads((out / SUMMARY).read_bytes())["files"]}
-    except (OSError, ValueError, KeyError, TypeError):
-        return set()
-    return {file for file in files if file.resolve().is_relative_to(out.resolve())}
+def poor_mark_note(labels: Mapping[str, str]) -> str:
+    marked = any(text.endswith(_POOR_MARK) for text in labels.values())
+    return f"{_POOR_MARK} marks a screen of low quality." if marked else ""
+
+
+def per_run(make: Callable[[Run], Made]) -> Callable[[Run], Made]:
+    """For what several results show."""
+
+    @wraps(make)
+    def shared(run: Run) -> Made:
+        if make not in run.made:
+            run.made[make] = make(run)
+        result: Made = run.made[make]
+        return result
+
+    return shared

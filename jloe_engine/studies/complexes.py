@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Ints, count, ratio
+from jloe_engine.callers.calls import HIT, NOT_CALLED, RESCUED, UNMEASURED, VERDICTS, Calls
 from jloe_engine.errors import AnalysisError, listing
 from jloe_engine.genesets import GeneSets
-from jloe_engine.method.hits import Hits
-from jloe_engine.method.rescue import HIT, NOT_CALLED, RESCUED, UNMEASURED, VERDICTS, Rescue, plain_verdicts
 
 MAX_SUBUNITS = 300
 
@@ -19,6 +18,7 @@ MAX_SUBUNITS = 300
 class ComplexCalls:
     subunits: list[str]
     screens: pd.Index
+    caller: str
     verdicts: Ints  # subunits by screens, as indices into VERDICTS
     absent: list[str]  # subunits that the dataset lacks
 
@@ -35,39 +35,42 @@ class ComplexCalls:
     def misses(self) -> pd.DataFrame:
         """For each screen, its holes among the subunits that are a hit somewhere."""
         left, filled = (count(self._ever_hit == verdict, axis=0) for verdict in (NOT_CALLED, RESCUED))
-        return pd.DataFrame({"missed": left + filled, "missed_after_jloe": left}, index=self.screens)
+        return pd.DataFrame({"missed": left + filled, f"missed_after_{self.caller}": left}, index=self.screens)
 
     @property
     def never_hit(self) -> list[str]:
         highest = self.verdicts.max(axis=1)
         return [gene for gene, top in zip(self.subunits, highest, strict=True) if UNMEASURED < top < HIT]
 
-    def table(self, verdicts: Ints | None = None) -> pd.DataFrame:
-        words = np.array(VERDICTS, dtype=object)[self.verdicts if verdicts is None else verdicts]
+    @property
+    def table(self) -> pd.DataFrame:
+        words = np.array(VERDICTS, dtype=object)[self.verdicts]
         return pd.DataFrame(words, pd.Index(self.subunits, name="gene"), self.screens, dtype=object)
 
 
-def complex_calls(hits: Hits, rescue: Rescue | None, symbols: Sequence[str]) -> ComplexCalls:
-    """The verdict on each subunit in each screen; without `rescue`, hits alone."""
+def complex_calls(calls: Calls, symbols: Sequence[str]) -> ComplexCalls:
+    """The verdict on each subunit in each screen."""
     if len(symbols) > MAX_SUBUNITS:
         raise AnalysisError(f"That is {len(symbols):,} genes, and a heatmap holds at most {MAX_SUBUNITS}.")
-    screens = hits.screens
+    screens = calls.screens
     located = zip(symbols, screens.locate(symbols).tolist(), strict=True)
     found = {str(screens.genes[row]) if row >= 0 else symbol: row for symbol, row in located}
     rows = np.array(list(found.values()), dtype=np.intp)
     if (rows < 0).all():
         raise AnalysisError(f"{screens.name} has none of these genes: {listing(symbols)}.")
-    verdicts = rescue.verdicts(rows) if rescue else plain_verdicts(hits, rows)
+    verdicts = calls.verdicts(rows)
     verdicts[rows < 0] = UNMEASURED
-    return ComplexCalls(list(found), screens.names, verdicts, [gene for gene, row in found.items() if row < 0])
+    return ComplexCalls(
+        list(found), screens.names, calls.name, verdicts, [gene for gene, row in found.items() if row < 0]
+    )
 
 
-def rank_complexes(hits: Hits, rescue: Rescue | None, complexes: GeneSets) -> pd.DataFrame:
-    """Every complex with two or more measured subunits, those that JLOE fills in most coming first."""
-    members = complexes.among(hits.screens)
-    cells = members.totals(hits.screens.measured)
-    before = members.totals(hits.per_gene)
-    filled = members.totals(rescue.rescues_per_gene) if rescue else np.zeros(len(cells))
+def rank_complexes(calls: Calls, complexes: GeneSets) -> pd.DataFrame:
+    """Every complex with two or more measured subunits, those with the most rescues first."""
+    members = complexes.among(calls.screens)
+    cells = members.totals(calls.measured)
+    before = members.totals(calls.hits_per_gene)
+    filled = members.totals(calls.rescues_per_gene)
     columns = {
         "subunits": members.sizes,
         "rescues": filled.astype(int),

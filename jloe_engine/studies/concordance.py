@@ -1,55 +1,76 @@
-"""Do two libraries agree? Their essential genes before and after JLOE, over the genes that both measured."""
+"""Do two datasets agree? Their essential genes, alone and with rescues, over the genes that both measured."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from jloe_engine.arrays import Bools, Ints, ratio, row_means
-from jloe_engine.errors import AnalysisError
-from jloe_engine.lines import match_lines, without_replicate
-from jloe_engine.method.hits import Hits
-from jloe_engine.method.rescue import Rescue, whole_panel
-from jloe_engine.screens import Screens, match_genes
+from jloe_engine.arrays import Bools, Floats, Ints, ratio, row_means
+from jloe_engine.callers.calls import Calls
+from jloe_engine.errors import AnalysisError, counted
+from jloe_engine.plottable import Chart, Plottable
+from jloe_engine.screens import Screens, match_genes, match_screens_by_line
+from jloe_engine.words import with_caveat
 
 ALWAYS, FALSE_NEGATIVES, TOGETHER = "always-essentials", "false negatives", "both together"
 
 
 def shared_lines(first: Screens, second: Screens) -> tuple[Screens, Screens]:
     """Each dataset cut down to the cell lines that both screened."""
-    matches = match_lines(map(without_replicate, first.names), [[without_replicate(n)] for n in second.names])
-    columns = sorted({column for match in matches for column in match})
-    if not columns:
+    pairs = match_screens_by_line(first, second)
+    if pairs.empty:
         raise AnalysisError(
             f"No cell line has the same name in both (the first has {first.names[0]}, the second "
-            f"{second.names[0]}). Compare all their screens instead."
+            f"{second.names[0]}). Add a sample table with the lines' names, or compare all their screens."
         )
-    mine = (name for name, match in zip(first.names, matches, strict=True) if match)
-    return first.select(mine), second.select(second.names[columns])
+    return first.select(pairs["first"]), second.select(second.names[second.names.isin(pairs["second"])])
 
 
-@dataclass(frozen=True, eq=False)
-class Concordance:
-    """A side is a JLOE result, or plain hits where its scores allow no JLOE."""
-
-    first: Rescue | Hits
-    second: Rescue | Hits
+@dataclass(frozen=True, eq=False, repr=False)
+class Concordance(Plottable):
+    first: Calls
+    second: Calls
+    names: tuple[str, str]
+    current: Mapping[str, str] = field(default_factory=dict)  # today's symbol of each former one, to match by
 
     @property
     def caveat(self) -> str:
-        return max(self.first.screens.caveat, self.second.screens.caveat, key=len)
+        return max(self.first.caveat, self.second.caveat, key=len)
+
+    @cached_property
+    def _matches(self) -> Ints:
+        """For each gene of the first, its row in the second, or -1."""
+        first, second = self.first.screens, self.second.screens
+        rows = match_genes(first, second)
+        if self.current:
+            left = np.setdiff1d(np.arange(len(second.genes)), rows).tolist()
+            theirs = {self.current.get(gene, gene): row for gene, row in zip(second.genes[left], left, strict=True)}
+            rows[rows < 0] = [theirs.pop(self.current.get(gene, gene), -1) for gene in first.genes[rows < 0]]
+        return rows
+
+    @property
+    def unmatched(self) -> pd.Index:
+        """The first's genes that the second lacks, unless the second has none left over that they could be."""
+        left_over = len(self.second.screens.genes) > np.count_nonzero(self._matches >= 0)
+        return self.first.screens.genes[(self._matches < 0) & left_over]
 
     @cached_property
     def _rows(self) -> tuple[Ints, Ints]:
-        first, second = self.first.screens, self.second.screens
-        theirs = match_genes(first, second)
+        first, second, theirs = self.first.screens, self.second.screens, self._matches
         mine = np.flatnonzero((theirs >= 0) & (first.measured > 0) & (second.measured[theirs] > 0))
         return mine, theirs[mine]
 
     @property
     def shared_genes(self) -> pd.Index:
         return self.first.screens.genes[self._rows[0]]
+
+    @property
+    def lines(self) -> pd.DataFrame:
+        """The cell lines that both screened, with each one's screens."""
+        pairs = match_screens_by_line(self.first.screens, self.second.screens).set_index("line")
+        return pairs.set_axis([f"screen in {name}" for name in self.names], axis=1)
 
     @cached_property
     def classes(self) -> dict[str, tuple[Bools, Bools]]:
@@ -62,32 +83,58 @@ class Concordance:
     @cached_property
     def table(self) -> pd.DataFrame:
         counts = np.array([[(a & ~b).sum(), (a & b).sum(), (b & ~a).sum()] for a, b in self.classes.values()])
-        index = pd.Index(list(self.classes), name="class")
-        table = pd.DataFrame(counts, index=index, columns=["first_only", "in_both", "second_only"])
+        columns = [f"only in {self.names[0]}", "in_both", f"only in {self.names[1]}"]
+        table = pd.DataFrame(counts, index=pd.Index(list(self.classes), name="class"), columns=columns)
         return table.assign(jaccard=ratio(counts[:, 1], counts.sum(axis=1)))
+
+    def _mean_scores(self, place: int, chosen: Bools) -> Floats:
+        return row_means((self.first, self.second)[place].screens.values[self._rows[place][chosen]])
 
     @cached_property
     def genes(self) -> pd.DataFrame:
         """Every gene that either side finds essential, with its class and mean score on each."""
         sides = list(self.classes.values())[-1]
-        chosen = np.flatnonzero(sides[0] | sides[1])
+        chosen = sides[0] | sides[1]
         columns = {}
-        for place, (name, side) in enumerate({"first": self.first, "second": self.second}.items()):
+        for place, (name, side) in enumerate(zip(self.names, (self.first, self.second), strict=True)):
             always, essential = self.classes[ALWAYS][place][chosen], sides[place][chosen]
-            columns[f"{name}_class"] = np.select([always, essential], ["always-essential", "false negative"], "")
-            columns[f"{name}_mean_score"] = row_means(side.screens.values[self._rows[place][chosen]])
+            columns[f"class in {name}"] = np.select([always, essential], ["always-essential", "false negative"], "")
+            columns[f"mean {side.screens.kind.unit} in {name}"] = self._mean_scores(place, chosen)
         return pd.DataFrame(columns, index=self.shared_genes[chosen])
 
-    def cross_scores(self, judge: str) -> dict[str, np.ndarray]:
-        """How `judge` ("first" or "second") scores the always-essentials of both, and the other's own."""
-        other = "second" if judge == "first" else "first"
-        mine, theirs = (self.genes[f"{side}_class"].to_numpy() == "always-essential" for side in (judge, other))
-        scores = self.genes[f"{judge}_mean_score"].to_numpy()
-        return {"shared": scores[mine & theirs], "the other's own": scores[theirs & ~mine]}
+    def cross_scores(self, place: int) -> dict[str, Floats]:
+        """How side 0 or 1 scores the always-essentials of both, and the other's own."""
+        mine, theirs = self.classes[ALWAYS][place], self.classes[ALWAYS][1 - place]
+        parts = {"shared": mine & theirs, "the other's own": theirs & ~mine}
+        return {name: self._mean_scores(place, chosen) for name, chosen in parts.items()}
+
+    @property
+    def finding(self) -> str:
+        """Without its full stop."""
+        both, index = self.table["in_both"], self.table["jaccard"].fillna(0)
+        alone = (
+            f"The two agree on {counted(both[ALWAYS], 'always-essential gene')}, a Jaccard index (shared over all) of "
+            f"{index[ALWAYS]:.2f}"
+        )
+        if TOGETHER not in self.classes:
+            return alone
+        return (
+            f"{alone}. With the false negatives that {self.first.title} recovers, they agree on {both[TOGETHER]:,}, "
+            f"an index of {index[TOGETHER]:.2f}"
+        )
+
+    @property
+    def headline(self) -> str:
+        return with_caveat(self.finding, self.caveat)
+
+    def chart(self) -> Chart:
+        from jloe_engine.plots.compare import overlaps
+
+        return Chart(overlaps(self.table, *self.names), "Overlap of {} and {}".format(*self.names), self.caveat)
 
 
-def _classes(side: Rescue | Hits) -> dict[str, Bools]:
-    if isinstance(side, Hits):
-        return {ALWAYS: whole_panel(side, side.frequency)}
-    always, missed = side.always_essential, side.false_negative
-    return {ALWAYS: always, FALSE_NEGATIVES: missed, TOGETHER: always | missed}
+def _classes(side: Calls) -> dict[str, Bools]:
+    always = side.always_essential
+    if not side.can_rescue:
+        return {ALWAYS: always}
+    return {ALWAYS: always, FALSE_NEGATIVES: side.false_negative, TOGETHER: always | side.false_negative}

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats, Ints, ratio
+from jloe_engine.callers.calls import Calls
 from jloe_engine.errors import AnalysisError
 from jloe_engine.genesets import GeneSets
-from jloe_engine.method.rescue import Rescue
 from jloe_engine.screens import Screens
 
 
@@ -40,10 +40,12 @@ def enrichment(screens: Screens, genes: Iterable[str] | Bools, sets: GeneSets) -
     return pd.DataFrame(columns, index=sets.names[tested[order]].rename("gene_set"))
 
 
-def enrichment_gain(rescue: Rescue, sets: GeneSets) -> pd.DataFrame:
-    """Enrichment of the always-essentials with the false negatives that JLOE adds, and without them."""
-    before = enrichment(rescue.screens, rescue.always_essential, sets)
-    after = enrichment(rescue.screens, rescue.always_essential | rescue.false_negative, sets)
+def enrichment_gain(calls: Calls, sets: GeneSets) -> pd.DataFrame:
+    """Enrichment of the always-essentials with the false negatives that the caller adds, and without them."""
+    before = enrichment(calls.screens, calls.always_essential, sets)
+    if not calls.can_rescue:
+        return before
+    after = enrichment(calls.screens, calls.always_essential | calls.false_negative, sets)
     return after.join(before[["genes_in_list", "q_value", "minus_log10_q"]].add_suffix("_before"))
 
 

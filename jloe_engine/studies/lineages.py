@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Bools, Ints, count
-from jloe_engine.errors import AnalysisError, JloeError
+from jloe_engine.errors import AnalysisError, JloeError, counted
 from jloe_engine.method.cumulative import Cumulative
 from jloe_engine.method.hits import Hits
 from jloe_engine.method.synthetic import fit_cumulative
+from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.screens import ALL, UNLABELLED, Screens
 from jloe_engine.settings import Settings
+from jloe_engine.words import is_or_are, with_caveat
 
 COMMON = "Common essentials"
 MAX_LISTS = 4
@@ -38,6 +40,9 @@ def tissue_fits(groups: Mapping[str, Hits]) -> pd.DataFrame:
         except JloeError as error:
             row["remark"] = str(error)
         else:
+            if fit.best_on_edge:
+                rows.append(row | {"remark": "The best fit lies on the grid's edge. Widen the grid."})
+                continue
             row |= {number: estimate[0] for number, estimate in fit.estimates.items()}
             _, row["miss_rate_low"], row["miss_rate_high"] = fit.estimates["miss_rate"]
             row["remark"] = "Good fits touch the grid's edge." if fit.touches_edge else ""
@@ -46,12 +51,14 @@ def tissue_fits(groups: Mapping[str, Hits]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["tissue", "screens", "mean_hits", *numbers, "remark"]).set_index("tissue")
 
 
-@dataclass(frozen=True, eq=False)
-class Lineages:
+@dataclass(frozen=True, eq=False, repr=False)
+class Lineages(Plottable):
     genes: pd.Index
     tissues: list[str]
     confident: Bools  # genes by tissues
     settings: Settings
+    name: str
+    caveat: str
 
     @cached_property
     def breadth(self) -> Ints:
@@ -104,9 +111,29 @@ class Lineages:
         """The context essentials of one tissue."""
         return self.is_context & self.confident[:, np.equal(np.array(self.tissues), tissue)].any(axis=1)
 
-    def table(self, rows: Bools | None = None) -> pd.DataFrame:
-        """Genes, by default all that any tissue needs, with their class and tissues."""
-        rows = self.breadth > 0 if rows is None else rows
+    @property
+    def finding(self) -> str:
+        """Without its full stop."""
+        common, context = int(self.is_common.sum()), int(self.is_context.sum())
+        everywhere = f"{counted(common, 'gene')} {is_or_are(common)} essential in all {len(self.tissues)} tissues"
+        return f"{everywhere}, and {context:,} only in some"
+
+    @property
+    def headline(self) -> str:
+        return with_caveat(self.finding, self.caveat)
+
+    def chart(self) -> Chart:
+        from jloe_engine.plots.tissues import daisy
+
+        figure = daisy(self.petals["context"], int(self.is_common.sum()), self.tissues)
+        return Chart(figure, f"Common and context essentials ({self.name})", self.caveat)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """Every gene that any tissue needs, with its class and tissues."""
+        return self.table_of(self.breadth > 0)
+
+    def table_of(self, rows: Bools) -> pd.DataFrame:
         breadth, everywhere = self.breadth[rows], len(self.tissues)
         names = np.array(self.tissues, dtype=object)
         classes = np.select([breadth == everywhere, breadth == 1, breadth > 0], ["common", "unique", "context"], "")
@@ -125,7 +152,8 @@ def find_lineages(groups: Mapping[str, Hits], settings: Settings) -> Lineages:
             f"dataset has {len(large)}. Lower the minimum tissue size, or add a sample table on the Data page."
         )
     confident = np.column_stack([hits.frequency >= settings.min_frequency - 1e-9 for hits in large.values()])
-    return Lineages(next(iter(large.values())).screens.genes, list(large), confident, settings)
+    first = next(iter(large.values())).screens
+    return Lineages(first.genes, list(large), confident, settings, first.name, first.caveat)
 
 
 @dataclass(frozen=True, eq=False)

@@ -97,7 +97,7 @@ def stages(hits: Hits, rescue: Rescue | None) -> dict[str, DrawnCalls]:
     if hits.screens.kind is BINARY:
         raise AnalysisError("Binary calls don't say how near a miss was. This needs the screens' scores.")
     if hits.panel_size < 2:
-        raise AnalysisError("A gene can be found in one screen and missed in another only in panels of two or more.")
+        raise AnalysisError("A gene can be found in one screen and missed in another only in draws of two or more.")
     return {"hits": drawn_calls(hits)} | ({"after JLOE": drawn_calls(hits, rescue)} if rescue else {})
 
 

@@ -9,13 +9,9 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats, Ints, count, row_means
+from jloe_engine.callers.calls import Calls, score_column
 from jloe_engine.errors import AnalysisError, listing
-from jloe_engine.method.against import call_against, without_copies
 from jloe_engine.method.hits import Hits
-from jloe_engine.method.rescue import Calls, require_jloe_scale, rescue_group
-from jloe_engine.screens import Screens
-from jloe_engine.settings import Settings
-from jloe_engine.studies.call_tables import score_column
 
 CLASSES = ("shared", "likely missed in wild type", "knockout-specific candidate", "unresolved")
 SHARED, MISSED, CANDIDATE, UNRESOLVED = range(4)
@@ -25,7 +21,8 @@ MAX_ARM = 24
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    wild_type: Calls
+    calls: Calls  # of the wild type
+    wild_type: Hits  # both arms as Bayes factors or on the derived scale, to which `CLEARLY_DISPENSABLE` applies
     knockout: Hits
 
     @cached_property
@@ -33,8 +30,8 @@ class Pair:
         """For each gene that is a hit in a knockout screen, an index into `CLASSES`."""
         rows, wild_type = self.knockout.rows, self.wild_type
         fits = [
-            wild_type.hits.mask[rows].any(axis=1),
-            wild_type.rescued[rows].any(axis=1),
+            self.calls.is_hit[rows].any(axis=1),
+            self.calls.is_rescued[rows].any(axis=1),
             (wild_type.screens.values[rows] < CLEARLY_DISPENSABLE).all(axis=1),
         ]
         return np.select(fits, [SHARED, MISSED, CANDIDATE], UNRESOLVED)
@@ -55,14 +52,14 @@ class Pair:
     @property
     def all_means(self) -> pd.DataFrame:
         """Every gene's mean score in each arm; the knockout's hits also have their class."""
-        score = score_column(self.wild_type)
+        score = score_column(self.wild_type.screens.kind)
         means = dict(zip((f"wild_type_{score}", f"knockout_{score}"), self.means, strict=True))
         return pd.DataFrame(means, index=self.knockout.screens.genes).assign(**{"class": self.table["class"]})
 
     @property
     def table(self) -> pd.DataFrame:
         """The knockout's hits: candidates first, and then by how far the arms differ."""
-        rows, score = self.knockout.rows, score_column(self.wild_type)
+        rows, score = self.knockout.rows, score_column(self.wild_type.screens.kind)
         wild_type, knockout = (means[rows] for means in self.means)
         columns = {
             "class": np.array(CLASSES, dtype=object)[self.classes],
@@ -77,7 +74,7 @@ class Pair:
     def within_arms(self) -> pd.DataFrame:
         """The candidates that two screens of one arm give when they pose as a pair: the noise to expect."""
         rows = []
-        for arm, hits in (("wild type", self.wild_type.hits), ("knockout", self.knockout)):
+        for arm, hits in (("wild type", self.wild_type), ("knockout", self.knockout)):
             hit: Bools = hits.mask[hits.rows]
             low = hits.screens.values[hits.rows] < CLEARLY_DISPENSABLE
             for first, second in permutations(range(len(hits.screens.names)), 2):
@@ -87,22 +84,10 @@ class Pair:
         return pd.DataFrame(rows, columns=columns).set_index("arm")
 
 
-def compare_pair(
-    screens: Screens,
-    wild_type: Sequence[str],
-    knockout: Sequence[str],
-    settings: Settings,
-    reference: Screens | None = None,
-) -> Pair:
-    """The wild type is called against `reference` if there is one, else among its own screens."""
-    require_jloe_scale(screens)
+def check_arms(wild_type: Sequence[str], knockout: Sequence[str]) -> None:
     if not wild_type or not knockout:
         raise AnalysisError("Label at least one wild-type screen and one knockout screen.")
     if both := [name for name in wild_type if name in knockout]:
         raise AnalysisError(f"A screen can't be both wild type and knockout: {listing(both)}.")
     if max(len(wild_type), len(knockout)) > MAX_ARM:
         raise AnalysisError(f"An arm holds at most {MAX_ARM} screens.")
-    normal, mutant = (Hits(screens.select(arm), settings) for arm in (wild_type, knockout))
-    if reference is None:
-        return Pair(rescue_group(normal), mutant)
-    return Pair(call_against(normal, without_copies(reference, mutant.screens)), mutant)

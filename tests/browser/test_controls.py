@@ -73,7 +73,7 @@ def test_the_rescued_genes_follow_every_setting(user, panel):
         rescue = analyse(panel, **options).rescue
         user.sees(f"rescued {len(rescue.rescued_genes):,} genes")
         user.until(lambda: {row[0] for row in user.rows("rescued")} == set(rescue.rescued_genes), "the table")
-        seen.append(int(rescue.rescued.sum()))
+        seen.append(int(rescue.is_rescued.sum()))
 
     check()
     user.nudge("panel_size", Keys.ARROW_LEFT)

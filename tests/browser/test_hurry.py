@@ -34,7 +34,7 @@ def copied(user):
 def test_a_search_holds_in_the_box_the_table_and_every_file(user, panel):
     screen = panel.tissue(COLORECTAL).names[3]
     rescue = analyse(panel, tissue=COLORECTAL).rescue
-    rescued = panel.genes[rescue.rescued[:, 3]]
+    rescued = panel.genes[rescue.is_rescued[:, 3]]
     wanted = sorted(gene for gene in rescued if "RPL" in gene)
     user.open("rescued")
     search(user, "rescued", "rpl")

@@ -40,7 +40,7 @@ def test_why_was_this_gene_called_here_and_not_there(user, panel):
     gene = user.rows("rescued")[0][0]
     user.press(gene, "#rescued-table")
     row = panel.locate([gene])[0]
-    user.sees(f"{gene} is a hit in {rescue.hits.per_gene[row]} of 25 screens")
+    user.sees(f"{gene} is a hit in {rescue.hits_per_gene[row]} of 25 screens")
     assert sum(row[1] == "rescued" for row in user.rows("gene-screens")) == rescue.rescues_per_gene[row]
     user.choose("gene", "COPS7A", search="cops7")
     user.sees("COPS7A is a hit in none of 25 screens")

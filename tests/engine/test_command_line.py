@@ -30,7 +30,7 @@ def test_run_writes_the_engines_tables(scores, tmp_path):
     expected, folder = rescue(Screens.from_frame(simulated_scores(screens=32)), **options), tmp_path / "out/all"
     assert_allclose(table(folder / "calls.tsv"), expected.calls, atol=1e-6)
     assert_allclose(table(folder / "log_odds.tsv"), expected.log_odds, atol=1e-6)
-    assert len(table(folder / "rescued.tsv")) == expected.rescued.sum()
+    assert len(table(folder / "rescued.tsv")) == expected.is_rescued.sum()
     assert {"cumulative.tsv", "rmse.tsv", "saturation.tsv"} <= {file.name for file in folder.iterdir()}
     summary = json.loads((tmp_path / "out/summary.json").read_text())
     assert options.items() <= summary["settings"].items()
@@ -54,7 +54,7 @@ def test_a_summary_repeats_its_run_and_refuses_other_scores(scores, write, tmp_p
     for file in (tmp_path / "a/all").iterdir():
         assert file.read_bytes() == (tmp_path / "b/all" / file.name).read_bytes()
     other = write(simulated_scores(screens=32, seed=1).to_csv(), "other.csv")
-    assert "not the scores" in jloe(
+    assert "a change in its scores" in jloe(
         "run", other, "--settings", tmp_path / "a/summary.json", "--out", tmp_path / "c", fails=True
     )
 

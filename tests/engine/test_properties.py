@@ -24,9 +24,9 @@ OPTIONS = st.fixed_dictionaries(
 def test_hits_are_calls_and_no_hit_means_no_call(scores, options):
     result = rescue(screens_of(scores), **options)
     hits = scores >= options["threshold"]
-    assert result.called[hits].all()
-    assert not result.called[~hits.any(axis=1)].any()
-    assert not result.called[scores < -2 - 1e-9].any()
+    assert result.is_called[hits].all()
+    assert not result.is_called[~hits.any(axis=1)].any()
+    assert not result.is_called[scores < -2 - 1e-9].any()
 
 
 @given(MATRICES, OPTIONS, st.sampled_from(["paper", "notebook"]))
@@ -68,14 +68,14 @@ def test_thousands_of_screens_overflow_nothing():
 
 def test_the_notebook_rule_calls_a_gene_at_minus_one_and_the_papers_does_not():
     screens = screens_of([[-1 - column / 100 for column in range(8)]])
-    assert rescue(screens, rule="notebook").called[0].tolist() == [False] * 5 + [True] * 3
-    assert not rescue(screens).called.any()
+    assert rescue(screens, rule="notebook").is_called[0].tolist() == [False] * 5 + [True] * 3
+    assert not rescue(screens).is_called.any()
 
 
 def test_tissues_keep_their_evidence_to_themselves():
     screens = screens_of([[30, 30, 30, 6, 6]], tissues={"S0": "a", "S1": "a", "S2": "a", "S3": "b", "S4": "a"})
-    assert rescue(screens).called[0].tolist() == [True, True, True, False, True]
-    assert rescue(screens, tissue="all").called.all()
+    assert rescue(screens).is_called[0].tolist() == [True, True, True, False, True]
+    assert rescue(screens, tissue="all").is_called.all()
 
 
 def test_results_carry_their_settings_and_leave_their_input_alone():

@@ -97,8 +97,12 @@ def test_planted_interactions_come_out_as_candidates():
 
 def test_the_derived_scale_on_skin_gene_effects(shared, mirror):
     analysis = analyse(read_screens(shared / "data/screens/skin_gene_effect.csv.gz"))
-    hits = analysis.scaled.per_screen
-    assert (hits.min(), hits.max(), np.median(hits)) == (676, 869, 761)
+    calls, low = analysis.rescue, analysis.screens.values <= -0.5
+    assert low.sum() == 72_670
+    assert (calls.is_hit == low).all()
+    assert (calls.verdict.to_numpy()[low] == "hit").all()
+    assert calls.is_rescued.any()
+    assert calls.mean_hits == pytest.approx(analysis.hits.mean)
     assert analysis.rescue.caveat == "derived scale"
     assert analysis.hits.definition == "gene effect ≤ -0.5"
 
@@ -118,4 +122,4 @@ def test_the_simulated_panel_is_calibrated_to_the_paper(panel):
     assert lowest in (3, 4)
     assert (np.diff(bins[: lowest + 1]) < 0).all()
     assert (np.diff(bins[lowest:]) > 0).all()
-    assert not colorectal.rescue.called[panel.locate(["COPS7A", "COPS7B"])].any()
+    assert not colorectal.rescue.is_called[panel.locate(["COPS7A", "COPS7B"])].any()

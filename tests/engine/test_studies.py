@@ -9,10 +9,9 @@ from jloe_engine import JloeError, Screens, analyse, rescue_against
 from jloe_engine.files.expression import add_expression
 from jloe_engine.genesets import GeneSets, Markers
 from jloe_engine.studies import near_misses
-from jloe_engine.studies.call_tables import call_table, rescued_gene_table
+from jloe_engine.studies.call_tables import by_gene
 from jloe_engine.studies.complexes import complex_calls, rank_complexes
 from jloe_engine.studies.enrichment import enrichment
-from jloe_engine.studies.gene import story_against, story_of
 from jloe_engine.studies.quality import screen_quality
 from jloe_engine.studies.thresholds import compare_thresholds
 from tests.examples import screens_of, simulated_scores
@@ -34,12 +33,12 @@ def test_enrichment_is_the_hypergeometric_test_against_measured_genes():
 
 def test_thresholds_are_compared_by_corrected_t_tests(panel):
     comparison = analyse(panel, tissue="KIDNEY").thresholds
-    calls, summary = comparison.counts["calls"], comparison.summary
+    calls, summary = comparison.counts["calls"], comparison.table
     assert_allclose(summary["calls_p"].iloc[0], 3 * stats.ttest_ind(calls[0], calls[2]).pvalue)
     assert abs(calls[3].sum() - calls[2].sum()) <= 10  # scores have three decimals, so a few tie
-    truth, called = comparison.rescue.screens.truth, comparison.rescue.called
+    truth, called = comparison.calls.screens.truth, comparison.calls.is_called
     assert_allclose(summary.loc["JLOE", ["true_recall", "true_fdr"]], [called[truth].mean(), 1 - truth[called].mean()])
-    assert comparison.outcome.startswith("JLOE beats a lower threshold")
+    assert comparison.outcome.startswith("JLOE beats a plain threshold")
 
 
 def test_the_outcome_is_stated_when_jloe_loses():
@@ -71,18 +70,18 @@ def test_simulated_and_real_screens_are_never_mixed(panel):
 
 def test_a_screen_is_no_evidence_for_itself():
     screens = Screens.from_frame(simulated_scores())
-    assert len(rescue_against(screens.select(["S3"]), screens).reference.screens.names) == 9
+    assert len(rescue_against(screens.select(["S3"]), screens).against.reference.screens.names) == 9
 
 
 def test_a_rescue_of_an_unexpressed_gene_or_a_negative_score_is_flagged(write):
     screens = screens_of([[30] * 7 + [5], [30] * 7 + [-1]])
     rescue = analyse(add_expression(screens, write("gene S7 / G0 0.2 / G1 6"))).rescue
-    table = call_table(rescue, rescue.rescued)
+    table = rescue.table_of(rescue.is_rescued)
     assert table[["bf", "expression", "caution"]].to_numpy().tolist() == [
         [5, 0.2, "not expressed"],
         [-1, 6, "negative score"],
     ]
-    assert rescued_gene_table(rescue)["caution"].tolist() == ["not expressed", "negative score"]
+    assert by_gene(rescue)["caution"].tolist() == ["not expressed", "negative score"]
 
 
 def test_expression_by_bin_weighs_the_screens_with_a_hit(write):
@@ -96,13 +95,11 @@ def test_expression_by_bin_weighs_the_screens_with_a_hit(write):
 
 def test_complexes_match_any_case_and_leave_out_subunits_that_are_never_hits():
     analysis = analyse(screens_of([[30, 30, 7], [-9, -9, NAN], [30, -9, 30]], ["Psma1", "Cops7a", "Mcm2"]))
-    calls = complex_calls(analysis.hits, analysis.rescue, ["PSMA1", "COPS7A", "MCM2", "GPS1"])
-    assert calls.table().loc["Psma1"].tolist() == ["hit", "hit", "rescued"]
+    calls = complex_calls(analysis.rescue, ["PSMA1", "COPS7A", "MCM2", "GPS1"])
+    assert calls.table.loc["Psma1"].tolist() == ["hit", "hit", "rescued"]
     assert calls.misses.to_numpy().tolist() == [[0, 0], [1, 1], [1, 0]]
     assert (calls.never_hit, calls.absent) == (["Cops7a"], ["GPS1"])
-    ranking = rank_complexes(
-        analysis.hits, analysis.rescue, GeneSets("", {"a": ["MCM2", "COPS7A"], "b": ["PSMA1", "MCM2"]})
-    )
+    ranking = rank_complexes(analysis.rescue, GeneSets("", {"a": ["MCM2", "COPS7A"], "b": ["PSMA1", "MCM2"]}))
     assert ranking["rescues"].to_dict() == {"b": 1, "a": 0}
 
 
@@ -116,12 +113,12 @@ def test_quality_counts_scores_over_five_and_is_zero_without_hits():
 def test_a_genes_cutoff_agrees_with_its_verdicts(panel):
     analysis = analyse(panel, tissue="SKIN")
     against = analysis.of(panel.select(panel.names[:1])).against(analysis)
-    for row in analysis.hits.rows[::60, None]:
-        table = story_of(analysis.rescue, row).table
+    for row in analysis.hits.rows[::60]:
+        table = analysis.rescue.gene_table(row)
         assert ((table["bf"] >= table["cutoff"]) == (table["verdict"] != "not called")).all()
-        assert_allclose(table["call_frequency"][analysis.screens.names], analysis.rescue.frequency[row[0]])
-        told = story_against(against, row, panel.names[0]).table["call_frequency"][panel.names[0]]
-        assert_allclose(told, against.frequency[row[0], 0], atol=1e-9)
+        assert_allclose(table["call_frequency"][analysis.screens.names], analysis.rescue.frequency[row])
+        told = against.explain(row, panel.names[0]).table["call_frequency"][panel.names[0]]
+        assert_allclose(told, against.frequency[row, 0], atol=1e-9)
 
 
 def test_concordance_is_over_shared_genes_and_on_request_shared_lines():
@@ -139,8 +136,7 @@ def test_concordance_is_over_shared_genes_and_on_request_shared_lines():
 def test_the_planner_recommends_nothing_that_the_data_cannot_test(panel):
     plan = analyse(panel.tissue("SKIN").select(panel.tissue("SKIN").names[:4])).plan
     assert plan.recommended is None
-    assert plan.best_case
-    assert plan.table["data_fdr"].dropna().index.unique("screens").tolist() == [1, 2]
+    assert plan.table.index.unique("screens").tolist() == [1, 2]
 
 
 def test_left_out_screens_are_in_no_analysis():

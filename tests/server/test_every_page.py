@@ -25,8 +25,8 @@ def _awkward():
         "one screen": plain(scores.iloc[:, :1]),
         "two screens": plain(scores.iloc[:, :2]),
         "one gene": plain(scores.loc[["PSMA1"]], tissues=tissues),
-        "no hits": plain(scores.clip(upper=-3), tissues=tissues),
-        "all hits": plain(scores.abs() + 10, tissues=tissues),
+        "no hits": plain(scores.clip(upper=-3), kind="bf", tissues=tissues),
+        "all hits": plain(scores.abs() + 10, kind="bf", tissues=tissues),
         "gaps": replace(real, values=gaps.to_numpy().copy()),
         "no symbols": plain(scores.reset_index(drop=True), tissues=tissues),
         "binary": plain(scores >= 10, kind="binary", tissues=tissues),
@@ -62,6 +62,12 @@ def test_awkward_datasets(client, workspace, awkward, mirror, name):
     workspace.save(replace(awkward["ordinary"], name="partner"))
     arms = {"wild_type": f'["{screens.names[0]}"]', "knockout": f'["{screens.names[-1]}"]'}
     partners = {"reference": "partner", "reference_tissue": "LUNG", "other": "partner", "other_tissue": "SKIN"}
+    partners |= {
+        "beside": "partner",
+        "beside_tissue": "SKIN",
+        "pair_reference": "partner",
+        "pair_reference_tissue": "LUNG",
+    }
     for more in ({}, partners | arms, {"panel_size": "1", "threshold": "0", "rule": "notebook", "other": name}):
         for page in PAGES:
             assert page.question in page_text(client, page.name, dataset=name, **more)
@@ -77,8 +83,8 @@ def test_awkward_datasets(client, workspace, awkward, mirror, name):
     ("name", "page", "cause"),
     [
         ("one screen", "fit", "needs at least 3 screens"),
-        ("one screen", "rescued", "there is only one here"),
-        ("two screens", "saturation", "A panel of 8 needs at least 8 screens"),
+        ("one screen", "rescued", "each screen is alone"),
+        ("two screens", "saturation", "A draw of 8 screens can't be made from 2"),
         ("two screens", "tissues", "need two tissues of 16 or more screens"),
         ("no hits", "fit", "There are no hits at this threshold"),
         ("no hits", "saturation", "This needs gene expression"),
@@ -100,7 +106,7 @@ def test_pages_say_what_cannot_be_computed_and_why(client, workspace, awkward, n
         ("fit", {"dataset": "gone"}, "no dataset called 'gone'"),
         ("fit", {"tissue": "MOON"}, "no tissue called 'MOON'"),
         ("fit", {"threshold": "1e999"}, "BF threshold must be a number"),
-        ("fit", {"panel_size": "2.5"}, "Panel size must be a whole number"),
+        ("fit", {"panel_size": "2.5"}, "Screens in a draw must be a whole number"),
         ("rescued", {"rule": "mine"}, "Rule must be one of"),
         ("rescued", {"screen": "gone"}, "no screen called gone"),
         ("rescued", {"cap": "-9"}, "can't be under the base prior"),

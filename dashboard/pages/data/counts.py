@@ -1,22 +1,19 @@
 """From read counts to Bayes factors."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
-import pandas as pd
 from dash import html
 
-from dashboard.cards import Card, Children, Page, Plot, Rows, across_tissues
+from dashboard.cards import Card, Children, Page, Rows, across_tissues
 from dashboard.components import controls
 from dashboard.components.links import button, link
 from dashboard.components.notices import listed, sentence
 from dashboard.designs import SCORING_CHOICES, column_roles
 from dashboard.pages.data import forms
-from dashboard.view import View, per_view
-from jloe_engine.errors import AnalysisError, JloeError
+from dashboard.view import View
+from jloe_engine.errors import JloeError
 from jloe_engine.files.sources import stem
-from jloe_engine.plots import quality as figures
-from jloe_engine.plots.theme import Figure
+from jloe_engine.reports.topics.scoring import TOPIC, chromosomes, scored_screen
 
 _LABELS = {
     "resampling": "Bayes factors",
@@ -69,21 +66,8 @@ def _scoring(view: View) -> Children:
     return button("Compute Bayes factors", "score-counts", style="button primary")
 
 
-def _scored(view: View) -> str:
-    """The screen whose diagnostics are shown; empty where the open dataset was not scored here."""
-    with suppress(JloeError):
-        if view.dataset.origin.scoring and not view.option("counts"):
-            return view.option("scored", view.dataset.names[0])
-    return ""
-
-
-@per_view
-def _diagnostics(view: View) -> dict[str, pd.DataFrame]:
-    return view.workspace.library.diagnostics(view.dataset.name, _scored(view)) if _scored(view) else {}
-
-
 def _result(view: View) -> Children:
-    if not _scored(view):
+    if not scored_screen(view):
         return None
     origin = view.dataset.origin
     return [
@@ -94,43 +78,13 @@ def _result(view: View) -> Children:
 
 
 def _screen_controls(view: View) -> list[Children]:
-    several = _scored(view) and len(view.dataset.names) > 1
+    several = scored_screen(view) and len(view.dataset.names) > 1
     return [controls.dropdown(view, "scored", "Screen", view.screen_labels(view.dataset))] if several else []
 
 
-def _diagnostic(name: str, draw: Callable[[pd.DataFrame], Figure], caption: str) -> Callable[[View], Plot | None]:
-    def make(view: View) -> Plot | None:
-        table = _diagnostics(view).get(name)
-        return None if table is None else Plot(draw(table), lambda: table, f"{_scored(view)}: {caption}", "")
-
-    return make
-
-
-def _chromosomes(view: View) -> dict[str, str]:
-    table = _diagnostics(view).get("chromosomes")
-    return {} if table is None else {name: name for name in table.index.unique("chromosome")}
-
-
-def _chromosome(view: View) -> Plot | None:
-    if not _diagnostics(view):
-        return None
-    if not _chromosomes(view):
-        raise AnalysisError("No copy-number correction was made. It needs a library file with the guides' positions.")
-    name, table = view.choice("chromosome", _chromosomes(view)), _diagnostics(view)["chromosomes"]
-    genes = table[table.index.get_level_values("chromosome") == name].droplevel("chromosome")
-    caption = (
-        f"Chromosome {name} of {_scored(view)}, a point for each gene. An amplified stretch sags before the correction."
-    )
-    return Plot(figures.chromosome(genes), lambda: table, caption, "")
-
-
 def _chromosome_controls(view: View) -> list[Children]:
-    return [controls.dropdown(view, "chromosome", "Chromosome", _chromosomes(view))] if _chromosomes(view) else []
+    return [controls.dropdown(view, "chromosome", "Chromosome", chromosomes(view))] if chromosomes(view) else []
 
-
-_AGREEMENT = _diagnostic("replicates", figures.replicate_agreement, "Pearson's r of the genes' mean fold changes.")
-_DENSITIES = _diagnostic("densities", figures.reference_densities, "each guide is scored on the fitted line.")
-_PRECISION = _diagnostic("precision_recall", figures.precision_recall_curve, "the reference genes, by falling BF.")
 
 PAGE = Page(
     "counts",
@@ -141,14 +95,11 @@ PAGE = Page(
     ),
     across_tissues(
         Card("result", "The result", "words", _result, wide=True, controls=_screen_controls),
-        Card("replicates", "Replicate agreement", "figure", _AGREEMENT),
-        Card("densities", "The two reference distributions", "figure", _DENSITIES),
-        Card("scoring-precision", "Precision and recall", "figure", _PRECISION),
-        Card("chromosome", "Copy-number correction", "figure", _chromosome, controls=_chromosome_controls),
+        *(Card.of(TOPIC[name]) for name in ("replicates", "densities", "scoring-precision")),
+        Card.of(TOPIC["chromosome"], controls=_chromosome_controls),
         Card("files", "1. Files", "words", _files, wide=True),
         Card("columns", "2. Controls and screens", "sheet", _columns, wide=True),
         Card("scoring", "3. Score", "words", _scoring, wide=True, controls=_scoring_controls),
     ),
     tab="Read counts",
-    in_bundle=lambda view: bool(_scored(view)),
 )

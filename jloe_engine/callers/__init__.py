@@ -1,0 +1,13 @@
+"""The ways of calling a gene essential. Each returns `Calls`."""
+
+from jloe_engine.callers import jloe, threshold
+from jloe_engine.callers.caller import Caller
+from jloe_engine.errors import SettingsError, listing
+
+CALLERS = {caller.name: caller for caller in (jloe.CALLER, threshold.CALLER)}
+
+
+def caller_named(name: str) -> Caller:
+    if name not in CALLERS:
+        raise SettingsError(f"The caller must be one of {listing(CALLERS)}, not '{name}'.")
+    return CALLERS[name]

@@ -1,0 +1,176 @@
+"""The calls of the chosen caller, and what it rescued."""
+
+import numpy as np
+
+from jloe_engine.callers.calls import Calls
+from jloe_engine.errors import AnalysisError, counted, listing
+from jloe_engine.files.lists import split_symbols
+from jloe_engine.plots.rescue import calls_by_method
+from jloe_engine.plots.saturation import frequency_change
+from jloe_engine.reports.results import Matrices, Plot, Result, Rows, Topic
+from jloe_engine.reports.run import Run, per_run
+from jloe_engine.reports.topics.enrichment import Enriched, enrichment_results, enrichment_sentence, gene_sets
+from jloe_engine.reports.topics.saturation import jloe_group
+from jloe_engine.studies.call_tables import by_gene
+from jloe_engine.studies.enrichment import enrichment, enrichment_gain
+from jloe_engine.studies.near_misses import frequency_before_and_after
+from jloe_engine.words import capitalised
+
+_LISTS = {"always": "Always-essentials", "rescued": "Rescued genes", "pasted": "Pasted genes"}
+
+
+def is_alone(run: Run) -> bool:
+    """Whether JLOE has no other screen to draw from."""
+    analysis = run.analysis
+    return jloe_group(run) is not None and len(analysis.rescue.groups) == len(analysis.screens.names)
+
+
+def _can_rescue(run: Run) -> bool:
+    return run.analysis.chosen_calls.can_rescue and not is_alone(run)
+
+
+def shown_genes(run: Run) -> dict[str, str]:
+    """The choices of the option `genes_shown`."""
+    if run.analysis.calls.can_rescue and not is_alone(run):
+        return {"rescued": "Rescued genes", "called": "Hits and rescued genes"}
+    return {"called": "Hits"}
+
+
+def _genes(run: Run) -> Rows:
+    calls, screen, choices = run.analysis.calls, run.option("screen"), shown_genes(run)
+    shown = run.option("genes_shown") if run.option("genes_shown") in choices else next(iter(choices))
+    genes, tip = choices[shown].lower(), "Click a gene to see why."
+    if not screen:
+        table = by_gene(calls, only_rescued=shown == "rescued")
+        caption = f"The {genes} of any screen, by {calls.title}. {calls.class_definitions}"
+        return Rows(table, caption, calls.caveat, subject="" if shown == "rescued" else genes, tip=tip)
+    run.analysis.select([screen])
+    calls.screens.select([screen])
+    cells = calls.is_rescued if shown == "rescued" else calls.is_called
+    table = calls.table_of(cells & (calls.screens.names.to_numpy() == screen))
+    caption = f"{counted(len(table), 'gene')} {shown} in {screen}, by {calls.title}."
+    subject = f"in {screen}" if shown == "rescued" else f"{genes} in {screen}"
+    hidden = ["screen", "verdict"] if shown == "rescued" else ["screen"]
+    return Rows(table, caption, calls.caveat, subject=subject, tip=tip, hidden=hidden)
+
+
+def matrices_of(calls: Calls) -> Matrices:
+    return Matrices(calls.matrices, calls.caveat)
+
+
+def _rescues(run: Run) -> Rows | None:
+    calls = run.analysis.chosen_calls
+    return Rows(calls.table_of(calls.is_rescued), "A row for each rescue.", calls.caveat) if _can_rescue(run) else None
+
+
+def _verdicts(run: Run) -> Rows | None:
+    """Where screens are called one at a time against public ones, people look up any gene."""
+    if not run.partner_name("against"):
+        return None
+    calls = run.analysis.chosen_calls
+    return Rows(calls.table_of(), "Every gene in every screen.", calls.caveat)
+
+
+def _frequency(run: Run) -> Plot | None:
+    if not (group := jloe_group(run)) or is_alone(run):
+        return None
+    table = frequency_before_and_after(group[0])
+    caption = "JLOE moves genes that most screens found towards being found in all."
+    return Plot(lambda: frequency_change(table), lambda: table, caption, group[0].screens.caveat, subject=group[1])
+
+
+def _outcome(run: Run) -> Rows | None:
+    if not _can_rescue(run):
+        return None
+    comparison, caption = run.analysis.thresholds, "Totals over all screens."
+    if run.dataset.expression is None:
+        caption += " The dataset has no expression, so calls of reference non-essentials stand for false calls."
+    titles = {"false_calls": f"Calls of {comparison.false_genes}"}
+    return Rows(comparison.table, caption, comparison.calls.caveat, comparison.outcome, titles=titles)
+
+
+def _by_method(run: Run, column: str) -> Plot | None:
+    if not _can_rescue(run):
+        return None
+    comparison = run.analysis.thresholds
+    title = "Calls in a screen" if column == "calls" else f"Calls of {comparison.false_genes}"
+    caption = f"A box of screens for each way of calling; p is against {comparison.calls.title} (t-test, Bonferroni)."
+    return Plot(
+        lambda: calls_by_method(comparison, column, title),
+        lambda: comparison.per_screen,
+        caption,
+        comparison.calls.caveat,
+    )
+
+
+def gene_lists(run: Run) -> dict[str, str]:
+    """The choices of the option `enrich`."""
+    return _LISTS | {name: name for name in run.references.list_names(run.dataset)}
+
+
+@per_run
+def _enriched(run: Run) -> Enriched:
+    analysis, chosen, sets = run.analysis, run.choice("enrich", gene_lists(run)), gene_sets(run)
+    if chosen == "always":
+        calls = analysis.calls
+        genes = "always-essentials and false negatives" if calls.can_rescue else "always-essentials"
+        return Enriched(enrichment_gain(calls, sets), genes, calls.caveat)
+    if chosen == "rescued":
+        calls = analysis.chosen_calls
+        return Enriched(enrichment(calls.screens, calls.rescues_per_gene > 0, sets), "rescued genes", calls.caveat)
+    pasted = chosen == "pasted"
+    symbols = split_symbols(run.option("listed")) if pasted else run.references.gene_list(chosen, run.dataset)
+    if not symbols:
+        raise AnalysisError("Type or paste gene symbols into the box.")
+    unknown = np.array(symbols)[analysis.screens.locate(symbols) < 0]
+    if len(unknown) == len(symbols):
+        raise AnalysisError(f"{run.dataset.name} has none of these genes: {listing(unknown)}.")
+    genes = "pasted genes" if pasted else f"genes of {chosen}"
+    if len(unknown):
+        genes += f" (less {listing(unknown, 3)}, not measured)"
+    return Enriched(enrichment(analysis.screens, symbols, sets), genes, run.dataset.caveat)
+
+
+def _calling(run: Run) -> str:
+    return "" if is_alone(run) else run.analysis.calls.description
+
+
+def _comparing(run: Run) -> str:
+    if not _can_rescue(run):
+        return ""
+    comparison = run.analysis.thresholds
+    tests = ", by Student's t-tests with the Bonferroni correction" if len(run.analysis.screens.names) > 1 else ""
+    return (
+        f"{capitalised(comparison.calls.title)} was compared with plain thresholds on all calls and on calls of "
+        f"{comparison.false_genes}{tests}."
+    )
+
+
+TOPIC = Topic(
+    "rescued",
+    "Which genes did other screens bring back, and can I trust them?",
+    [
+        Result(
+            "matrices",
+            "Every gene in every screen",
+            "matrices",
+            lambda run: matrices_of(run.analysis.chosen_calls),
+            "calls",
+        ),
+        Result("rescued", "Genes", "genes", _genes, "rescued_genes"),
+        Result("rescues", "Every rescue", "table", _rescues, "rescued"),
+        Result("all-verdicts", "Every verdict", "table", _verdicts, "verdicts"),
+        Result("thresholds", "Is it better than a lower threshold?", "table", _outcome),
+        Result("calls", "Calls per screen", "figure", lambda run: _by_method(run, "calls"), "thresholds_by_screen"),
+        Result(
+            "false-calls",
+            "False calls per screen",
+            "figure",
+            lambda run: _by_method(run, "false_calls"),
+            "thresholds_by_screen",
+        ),
+        Result("frequency", "Frequency before and after", "figure", _frequency),
+        *enrichment_results("enrichment", _enriched),
+    ],
+    [_calling, _comparing, lambda run: enrichment_sentence(run, _enriched(run))],
+)
