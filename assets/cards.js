@@ -63,7 +63,7 @@ window.jloe = window.jloe || {};
     }
   }
 
-  jloe.show = function (part, rebuild) {
+  jloe.show = async function (part, rebuild) {
     if (part.frame) return showFrame(part.frame);
     if (part.card) return showCard(part, rebuild);
     // A control may have been changed by hand, and then the same JSON is news to it.

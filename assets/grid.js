@@ -42,13 +42,11 @@ window.jloe = window.jloe || {};
 
   function fillHead(grid) {
     const { columns } = grid.table;
-    const whole = columns.reduce((sum, { width }) => sum + width, 0);
     const heads = columns.map(({ title, explanation, style, width }) => {
       const head = element("th", { scope: "col", className: style, title: explanation }, element("button", {}, title));
-      head.style.width = `${(100 * width) / whole}%`;
+      head.style.width = `min(${PIXELS_A_WIDTH * width}px, 45vw)`; // the least: a wider table shares out the rest
       return head;
     });
-    grid.querySelector("table").style.minWidth = `${PIXELS_A_WIDTH * whole}px`;
     grid.querySelector("thead").replaceChildren(element("tr", {}, ...heads));
     grid.querySelector("tbody").replaceChildren();
   }
@@ -96,8 +94,8 @@ window.jloe = window.jloe || {};
     event.preventDefault();
     grid.focus();
     grid.current = Math.max(0, Math.min(grid.current + STEPS[event.key], lengthOf(grid) - 1));
-    const top = grid.current * ROW_PIXELS;
-    grid.scrollTop = Math.min(top, Math.max(grid.scrollTop, top - (MOST_ROWS_SHOWN - 1) * ROW_PIXELS));
+    const top = grid.current * ROW_PIXELS, room = grid.clientHeight - grid.querySelector("thead").offsetHeight - ROW_PIXELS;
+    grid.scrollTop = Math.min(top, Math.max(grid.scrollTop, top - room));
     fillRows(grid);
   }
 

@@ -90,7 +90,7 @@ window.dash_clientside = Object.assign(window.dash_clientside || {}, { jloe: win
       await showPage(request, running.signal);
     } catch (error) {
       behind = true;
-      if (error.name !== "AbortError") lose(request, error);
+      if (error.name !== "AbortError") lose(request);
     }
     running = null;
     if (waiting) return send();
@@ -98,9 +98,8 @@ window.dash_clientside = Object.assign(window.dash_clientside || {}, { jloe: win
     document.dispatchEvent(new CustomEvent("jloe:ready", { detail: request }));
   }
 
-  function lose(request, error) {
-    console.warn(error);
-    if (document.body.dataset.state !== "lost") jloe.say(LOST, true);
+  function lose(request) {
+    if (document.body.dataset.state !== "lost" || !document.getElementById("message")) jloe.say(LOST, true);
     document.body.dataset.state = "lost";
     ask({ ...request, rebuild: true }, RETRY_MILLISECONDS);
   }
@@ -126,7 +125,7 @@ window.dash_clientside = Object.assign(window.dash_clientside || {}, { jloe: win
       if (part.address) arrive(part, request);
       // They would put an older value back under the user's hand.
       else if (part.controls && waiting) waiting.rebuild = true;
-      else await jloe.show(part, rebuild);
+      else await jloe.show(part, rebuild).catch(reportError); // which must not hold up the other parts
       if (part.frame && request.top) scrollTo(0, 0);
     }
     if (request.returning) returnToPlace();
