@@ -104,7 +104,7 @@ def _download(resource: Resource, path: Path, progress: Progress) -> None:
         if error.response is not None:
             cause = f"the server answered {error.response.status_code}"
         else:
-            cause = "the connection was cut" if meter.received else "the server could not be reached"
+            cause = "the connection was cut" if meter.total or meter.received else "the server could not be reached"
         raise _failure(resource, cause) from error
 
 

@@ -95,7 +95,6 @@ class Library:
 
     def change(self, entry: Entry, before: Screens, after: Screens, what: str) -> str:
         """Replace `before`, as read from `entry`, by `after`, which may have another name. Returns the new version."""
-        self.require_free(after.name, entry)
         shared = unchanged_parts(entry.manifest, before, after)
         with writing(_UNCHANGED), self.home.scratch() as scratch:
             manifest = write_dataset(scratch, after, shared)

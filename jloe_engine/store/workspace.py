@@ -1,6 +1,7 @@
 """One user's or one lab's datasets: the built-in ones, the library, and files read through the cache."""
 
 import gc
+import weakref
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -75,10 +76,9 @@ class Workspace:
         current = {(entry.name, entry.version) for entry in self.library.entries().values()}
         with self._lock:
             stale = [key for key in self._open if key[1] and key not in current]
-            for key in stale:
-                del self._open[key]
-        if stale:
-            gc.collect()  # what a dataset remembers refers back to it
+            dropped = [weakref.ref(self._open.pop(key)) for key in stale]
+        if any(screens() is not None for screens in dropped):
+            gc.collect()  # what a dataset remembers may refer back to it
 
     def _built_in(self, name: str) -> Screens:
         """Kept in the cache folder in the library's format, which opens far faster than a pickle."""

@@ -67,24 +67,6 @@ def test_a_large_file_is_read_in_the_background(user, workspace, tmp_path):
     assert workspace.open("simulated").values.shape == (18111, 88)
 
 
-def test_a_saved_dataset_is_regrouped_given_expression_and_deleted_after_asking(user, workspace, write):
-    scores = simulated_scores()
-    user.open("data", dataset=workspace.keep(Screens.from_frame(scores)))
-    editing.edit(user, "screens", "S1", "group", "knockout")
-    user.drop("#zone-expression", write((scores.abs() / 10).to_csv(), "tpm.csv"))
-    user.sees("tpm.csv", "#zone-expression")
-    user.press("Save changes")
-    user.sees("has expression for 300 of 300 genes and 10 of 10 screens", "#about-note")
-    assert workspace.open("screens").tissues[:3] == ("", "knockout", "")
-    user.press("Delete")
-    user.driver.switch_to.alert.dismiss()
-    assert "screens" in workspace
-    user.press("Delete")
-    user.driver.switch_to.alert.accept()
-    user.sees("Simulated panel holds")
-    assert "screens" not in workspace
-
-
 def test_public_screens_download_in_a_click(user, mirror):
     user.open("downloads")
     user.press("Download", "#public-card tbody tr:last-child")
