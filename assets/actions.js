@@ -32,7 +32,14 @@ window.jloe = window.jloe || {};
     if (action && event.detail < 2 && (!question || confirm(question))) jloe.act(action, argument);
   });
 
-  document.addEventListener("jloe:ready", () => {
+  // Dash draws what it is given a moment later, and tells nobody.
+  const waitingForDash = [];
+  jloe.whenDrawn = (listener) => waitingForDash.push(listener);
+  new MutationObserver((changes) => {
+    if (changes.some(({ target }) => !target.closest(".js-plotly-plot, .editor > *, #tray"))) waitingForDash.forEach((listener) => listener());
+  }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-editor", "data-version", "data-pending", "data-auto"] });
+
+  jloe.whenDrawn(() => {
     const button = document.querySelector("[data-auto]");
     if (button && !pressedByThemselves.has(button.dataset.auto)) {
       pressedByThemselves.add(button.dataset.auto);

@@ -62,7 +62,7 @@ window.jloe = window.jloe || {};
         this.select([...this.selected], false);
       };
       const text = element("input", { type: "text", ariaLabel: "The new value", hidden: what.value.includes(" ") });
-      text.onkeydown = (event) => event.key === "Enter" && apply();
+      text.addEventListener("keydown", (event) => event.key === "Enter" && apply());
       this.count = element("span", { className: "hint" });
       this.several = element("span", { className: "row" }, what, text, element("button", { className: "button", textContent: "Set", onclick: apply }));
       return element("div", { className: "row editing-tools" }, this.search, this.count, this.several);
@@ -128,7 +128,9 @@ window.jloe = window.jloe || {};
       };
       if (style === "tick") return input;
       input.setAttribute("list", this.lists[column].id);
-      input.onfocus = () => this.root.contains(this.focused) && this.focused === input ? null : input.select();
+      input.onfocus = () => {
+        if (this.focused !== input) input.select(); // and not when it only gets its focus back
+      };
       // A column copied from a spreadsheet fills the cells below.
       input.onpaste = (event) => {
         const lines = event.clipboardData.getData("text").replace(/\r?\n$/, "").split(/\r?\n/);
@@ -186,7 +188,7 @@ window.jloe = window.jloe || {};
     table.focused?.focus({ preventScroll: true });
   }
 
-  new MutationObserver(mount).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-editor"] });
+  jloe.whenDrawn(mount);
   document.addEventListener("jloe:flush", send);
 
   // A change is made on the version of the dataset that was in view when the user began it.
@@ -197,15 +199,18 @@ window.jloe = window.jloe || {};
     return form ? { version: versions[form.dataset] || form.version } : {};
   };
 
-  document.addEventListener("jloe:ready", () => {
+  jloe.whenDrawn(() => {
     const form = document.querySelector("[data-version]")?.dataset;
     if (form && !unsent && !(form.pending && versions[form.dataset])) {
       versions[form.dataset] = form.version;
       sessionStorage["jloe-versions"] = JSON.stringify(versions);
     }
+  });
+
+  document.addEventListener("jloe:ready", () => {
     adopt();
     if (table?.root.isConnected) table.show();
-    else table = null;
+    else if (!document.querySelector("[data-editor]")) table = null;
   });
 
   document.addEventListener("jloe:moving", (event) => {

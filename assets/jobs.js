@@ -17,7 +17,7 @@ window.jloe = window.jloe || {};
 
   // `more` holds options for this action alone.
   jloe.act = function (action, argument = "", more = {}) {
-    jloe.flush?.();
+    jloe.flush();
     const at = { page: jloe.position().page, options: jloe.options() };
     const order = { id: jloe.token(), action, argument, page: at.page, options: { ...at.options, ...jloe.formVersion(), ...more } };
     if (justDone.has(signature(order)) || Object.values(mine).some((known) => signature(known.order) === signature(order))) return;
@@ -82,7 +82,7 @@ window.jloe = window.jloe || {};
     if (download && order) return jloe.download(download), void report(outcome, buttons);
     if (download) return report({ message: "The file that was asked for in another tab is ready." }, [button("Download", () => jloe.download(download))]);
     // Someone who has moved on in the meantime stays where they are.
-    jloe.flush?.();
+    jloe.flush();
     const now = jloe.options();
     const stayed = at?.page === jloe.position().page && ["dataset", ...Object.keys(changes)].every((name) => now[name] === at.options[name]);
     if (!stayed && changes.dataset) buttons.push(button("Open it", () => jloe.go({ dataset: changes.dataset }, { page })));

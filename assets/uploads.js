@@ -73,7 +73,7 @@ window.jloe = window.jloe || {};
     }
   }
 
-  document.addEventListener("jloe:ready", addPickers);
+  jloe.whenDrawn(addPickers);
   for (const type of ["dragover", "dragleave", "drop"]) {
     document.addEventListener(type, (event) => {
       if (!event.dataTransfer.types.includes("Files")) return;

@@ -10,6 +10,7 @@ from dash import html
 from dashboard.components.columns import column_named
 from dashboard.components.links import data
 from dashboard.view import View
+from jloe_engine.number_forms import FORMS
 
 
 def editor(
@@ -22,25 +23,20 @@ def editor(
     columns, cells = [], []
     for key, values in table.items():
         name, kind = str(key), values.dtype.kind
+        usual = column_named(name)
         if name in editable:
             style, shown = "tick" if kind == "b" else "text", values.tolist()
+        elif kind in "fiu":
+            form = FORMS[usual.form if kind == "f" else "whole"]
+            style, shown = "number", [form(cell) if cell == cell else "" for cell in values.tolist()]
         else:
-            style, shown = "number" if kind in "fiu" else "fixed", [_as_text(cell) for cell in values.tolist()]
-        usual = column_named(name)
+            style, shown = "fixed", (values.map({True: "yes", False: ""}) if kind == "b" else values).tolist()
         described = {"key": name, "title": (titles or {}).get(name, usual.title), "hint": usual.explanation}
         columns.append(described | {"style": style, "choices": list((choices or {}).get(name, ()))})
         cells.append(shown)
     rows = list(zip(map(str, table.index), *cells, strict=True))
     content = {"title": str(table.index.name or "").capitalize(), "columns": columns, "rows": rows}
     return html.Div(className="editor", **data(editor=orjson.dumps(content).decode()))
-
-
-def _as_text(cell: Any) -> str:
-    if pd.isna(cell) or isinstance(cell, bool):
-        return "yes" if cell is True else ""
-    if isinstance(cell, int | float):
-        return f"{cell:,.0f}" if isinstance(cell, int) or abs(cell) >= 100 else f"{cell:.2f}"
-    return str(cell)
 
 
 def edits(view: View, column: str) -> dict[str, Any]:
