@@ -1,5 +1,6 @@
 """A table of guides: their read counts or fold changes, and which samples make which screen."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -11,6 +12,11 @@ import pandas as pd
 from jloe_engine.arrays import Bools, Floats, Ints
 from jloe_engine.counts import fold_changes
 from jloe_engine.errors import AnalysisError, InputError, listing
+
+
+def plain_name(name: str) -> str:
+    """Without what people don't see, or don't mean, as a difference."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 @dataclass(frozen=True)
@@ -78,9 +84,11 @@ class Guides:
         return replace(self, notes=(*self.notes, *notes))
 
     def named(self, names: Sequence[str]) -> list[str]:
-        """Samples as the table spells them, from names in any letter case."""
-        spelling = {name.casefold(): name for name in self.samples} | {name: name for name in self.samples}
-        found = [spelling.get(name) or spelling.get(name.casefold(), "") for name in names]
+        """Samples as the table spells them, from names in any letter case or spacing."""
+        if set(names).issubset(self.samples):
+            return list(names)
+        spelling = {plain_name(name): name for name in self.samples} | {name: name for name in self.samples}
+        found = [spelling.get(name) or spelling.get(plain_name(name), "") for name in names]
         if unknown := [name for name, sample in zip(names, found, strict=True) if not sample]:
             raise InputError(f"{self.name} has no column {listing(unknown)}. It has {listing(self.samples, 12)}.")
         return found

@@ -9,7 +9,7 @@ from jloe_engine.files.contents import SAMPLE_SHEET, SAMPLE_TABLE, open_as
 from jloe_engine.files.headers import word
 from jloe_engine.files.numbers import is_missing
 from jloe_engine.files.sources import PathLike, single_source
-from jloe_engine.guides import Design, Guides
+from jloe_engine.guides import Design, Guides, plain_name
 
 Sheet = PathLike | pd.DataFrame
 
@@ -33,6 +33,7 @@ def read_sample_sheet(sheet: Sheet, guides: Guides) -> Plan:
             f"condition. It has {listing(rows.columns, 8)}."
         )
     rows = rows[rows[sample] != ""].drop_duplicates()
+    rows = rows.assign(**{title: _as_first_spelled(rows[title]) for title in (screen, condition) if title})
     rows = rows.assign(**{sample: guides.named(rows[sample].tolist())}).set_index(sample)
     if control is None and "pdnabatch" in titles:
         controls = _plasmid_batches(name, rows, titles["pdnabatch"])
@@ -73,11 +74,16 @@ def _cells(sheet: Sheet) -> tuple[str, pd.DataFrame]:
         name, rows = "The sample sheet", sheet.astype(str).fillna("").rename(columns=str)
     else:
         table = open_as(single_source(sheet), [_SAMPLE], SAMPLE_SHEET, SAMPLE_TABLE)
-        name, rows = table.name, pd.DataFrame([row for _, row in table.rows()], columns=table.header)
+        name, rows = table.name, pd.DataFrame([row[: len(table.header)] for _, row in table.rows()], columns=table.header)
     rows = rows.loc[:, rows.columns != ""]
     if rows.columns.has_duplicates:
         raise InputError(f"{name} has two columns called {rows.columns[rows.columns.duplicated()][0]}.")
     return name, rows.map(lambda cell: "" if is_missing(cell) else cell.strip())
+
+
+def _as_first_spelled(cells: pd.Series) -> pd.Series:
+    """Names that differ only in letter case or spacing are one name."""
+    return cells.groupby(cells.map(plain_name)).transform("first")
 
 
 def _named_controls(cells: pd.Series, screens: pd.Series, guides: Guides) -> list[list[str]]:

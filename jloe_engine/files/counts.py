@@ -11,7 +11,6 @@ from jloe_engine.errors import ChoiceError, InputError, counted, listing
 from jloe_engine.files import guide_library, headers
 from jloe_engine.files.contents import GUIDE_FOLD_CHANGES, READ_COUNTS, open_as
 from jloe_engine.files.guide_genes import SPACER, tidy_genes
-from jloe_engine.files.guide_library import read_library as read_library
 from jloe_engine.files.headers import word
 from jloe_engine.files.numbers import is_missing, is_number
 from jloe_engine.files.sources import PathLike, single_source
@@ -66,7 +65,9 @@ def read_with_library(
         raise InputError(f"The rule for repeated guide ids is {' or '.join(REPEATS)}, not '{repeats}'.")
     cells = _from_frame(counts) if isinstance(counts, pd.DataFrame) else _from_file(counts)
     ids = pd.Index(cells.ids, dtype=object, name="sgRNA")
-    known = None if library is None else read_library(library, cells.ids)
+    if (blank := ids == "").any():
+        ids = ids.where(~blank, [f"line {line}" for line in cells.lines])
+    known = None if library is None else guide_library.read_library(library, cells.ids)
     if known is not None and "gene" in known and (cells.genes is None or cells.genes_are_guessed):
         written = guide_library.genes_by_id(known, ids)
     elif cells.genes is None:

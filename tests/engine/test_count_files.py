@@ -176,6 +176,7 @@ def two_lines():
     "sheet",
     [
         "sample screen control condition / a1 A a0 DMSO / a2 A a0 DMSO / b1 B b0 drug",
+        "sample,screen,control,condition\na1,A,a0,DMSO,\na2,a\xa0,a0,dmso,\nb1,B,b0,drug,\n",
         "Sample Screen Control Treatment / a0 A a0 - / A1 A A0 DMSO / a2 A - DMSO / b0 - - - / b1 B b0 drug",
         "sample screen control condition / a0 A yes - / a1 A no DMSO / a2 A no DMSO / b0 B yes - / b1 B no drug",
         "sample screen control condition / a0 a␣start - - / a1 A a␣start DMSO / a2 A a␣start DMSO / b1 B b0 drug",
