@@ -66,7 +66,7 @@ class Guides:
     @cached_property
     def symbols(self) -> pd.Index:
         """Each gene once, controls included, in alphabetical order."""
-        return pd.Index(self._factorized[1], name="gene", dtype=object)
+        return pd.Index(list(self._factorized[1]), name="gene", dtype=object)
 
     @property
     def gene_of(self) -> Ints:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from jloe_engine.arrays import Floats, Ints
+from jloe_engine.arrays import Bools, Floats, Ints
 from jloe_engine.counts.classes import Classes
 from jloe_engine.errors import AnalysisError
 
@@ -108,6 +108,15 @@ def _logistic(grid: Floats, essential: Floats, non_essential: Floats) -> Floats:
     return line / math.log(2)
 
 
+def _widened(classes: Classes, densities: list[Floats], means: Floats, numbers: Floats) -> tuple[Bools, Bools]:
+    """Genes that a first line puts beyond doubt join their class, which halves the spread that few references give."""
+    slope, intercept = _logistic(GRID, *densities)
+    first = (slope * means + intercept) * numbers
+    # A guide library of the very strongest essentials would else redefine the class.
+    typical = means >= np.nanquantile(means[classes.essential], 0.25)
+    return classes.joined((first >= SURE) & typical, first < 0)
+
+
 def bayes_factors(changes: Floats, classes: Classes, *, logistic: bool, resample: bool) -> tuple[Floats, Line]:
     """Each of the classes' genes' BF, and the line fitted on them all. `changes` is guides by replicates."""
     sums, numbers = classes.totals(changes)
@@ -120,10 +129,8 @@ def bayes_factors(changes: Floats, classes: Classes, *, logistic: bool, resample
     observations -= rise
     densities = shown = [density(observations[rows]) for rows in by_class]
     if logistic:
-        # Genes that a first line puts beyond doubt join their class. That halves the spread that few references give.
-        slope, intercept = _logistic(GRID, *densities)
-        first = slope * (sums - rise * numbers) + intercept * numbers
-        by_class = [np.flatnonzero(marked[gene_of]) for marked in classes.joined(first >= SURE, first < 0)]
+        widened = _widened(classes, densities, sums / numbers - rise, numbers)
+        by_class = [np.flatnonzero(marked[gene_of]) for marked in widened]
         densities = [density(observations[rows]) for rows in by_class]
     window = slice(0, len(GRID)) if logistic else _window(non_essentials, *densities)
     grid = GRID[window]

@@ -1,6 +1,7 @@
 """Fold changes of guides, as each of the two originals computes them. A missing count is never taken for 0."""
 
 import numpy as np
+import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats, ratio, row_means
 
@@ -43,7 +44,7 @@ def as_bagel2(samples: Floats, controls: Floats, min_reads: float | None, scaled
     changes = np.log2(samples * scale / control[:, None])
     changes[reads < fewest_reads(reads, min_reads)] = np.nan
     if scaled_on is not None:
-        changes -= np.ma.median(np.ma.masked_invalid(changes[scaled_on]), axis=0).filled(np.nan)
+        changes -= pd.DataFrame(changes[scaled_on]).median().to_numpy()
     return np.asarray(changes.round(3))
 
 

@@ -45,7 +45,7 @@ def read_sample_sheet(sheet: Sheet, guides: Guides) -> Plan:
         bool(group) and (row not in used or (bool(own) and row not in own))
         for row, group, own in zip(rows.index, rows[screen], controls, strict=True)
     ]
-    replicates = rows.assign(**{"": [tuple(sorted(own)) for own in controls]})[is_replicate]
+    replicates = rows.assign(**{"": pd.Series([tuple(sorted(own)) for own in controls]).to_numpy()})[is_replicate]
     if replicates.empty:
         raise InputError(f"{name} gives no sample a screen.")
     groups = dict(iter(replicates.groupby(screen, sort=False)))
@@ -70,11 +70,14 @@ def read_sample_sheet(sheet: Sheet, guides: Guides) -> Plan:
 def _cells(sheet: Sheet) -> tuple[str, pd.DataFrame]:
     if isinstance(sheet, pd.DataFrame):
         if "sample" not in map(word, map(str, sheet.columns)) and not isinstance(sheet.index, pd.RangeIndex):
-            sheet = sheet.rename_axis(sheet.index.name or "sample").reset_index()
+            sheet = sheet.rename_axis(str(sheet.index.name or "sample")).reset_index()
         name, rows = "The sample sheet", sheet.astype(str).fillna("").rename(columns=str)
     else:
         table = open_as(single_source(sheet), [_SAMPLE], SAMPLE_SHEET, SAMPLE_TABLE)
-        name, rows = table.name, pd.DataFrame([row[: len(table.header)] for _, row in table.rows()], columns=table.header)
+        name, rows = (
+            table.name,
+            pd.DataFrame([row[: len(table.header)] for _, row in table.rows()], columns=table.header),
+        )
     rows = rows.loc[:, rows.columns != ""]
     if rows.columns.has_duplicates:
         raise InputError(f"{name} has two columns called {rows.columns[rows.columns.duplicated()][0]}.")
@@ -124,8 +127,7 @@ def _one_for_all(name: str, screen: object, cells: pd.Series, what: str) -> str 
 
 
 def _notes(name: str, rows: pd.DataFrame, titles: dict[str, str]) -> list[str]:
-    failed = rows.index[rows[titles["passesqc"]].str.casefold() == "false"] if "passesqc" in titles else []
-    if not len(failed):
+    if "passesqc" not in titles or (failed := rows.index[rows[titles["passesqc"]].str.casefold() == "false"]).empty:
         return []
     return [
         f"{name} marks {counted(len(failed), 'sample')} as failing its makers' checks: {listing(failed, 12)}. "

@@ -64,9 +64,8 @@ def read_with_library(
     if repeats not in (None, *REPEATS):
         raise InputError(f"The rule for repeated guide ids is {' or '.join(REPEATS)}, not '{repeats}'.")
     cells = _from_frame(counts) if isinstance(counts, pd.DataFrame) else _from_file(counts)
-    ids = pd.Index(cells.ids, dtype=object, name="sgRNA")
-    if (blank := ids == "").any():
-        ids = ids.where(~blank, [f"line {line}" for line in cells.lines])
+    named = [guide or f"line {line}" for guide, line in zip(cells.ids, cells.lines, strict=True)]
+    ids = pd.Index(named, dtype=object, name="sgRNA")
     known = None if library is None else guide_library.read_library(library, cells.ids)
     if known is not None and "gene" in known and (cells.genes is None or cells.genes_are_guessed):
         written = guide_library.genes_by_id(known, ids)

@@ -24,7 +24,7 @@ def tidy_genes(ids: pd.Index, written: np.ndarray) -> tuple[np.ndarray, Bools, l
     genes = np.array(names, dtype=object)[codes]
     controls = controls_among(genes.tolist())
     is_control = np.array([name in controls for name in names])[codes]
-    repaired, apart, lost = [], [], []
+    repaired, apart, lost = (list[str]() for _ in range(3))
     dates = [code for code, name in enumerate(names) if is_date(name)]
     for code in dates if 2 * len(dates) < len(names) else ():  # else they are Entrez ids
         date, rows = names[code], np.flatnonzero(codes == code)

@@ -42,12 +42,8 @@ def read_library(path: PathLike, ids: Sequence[str] = ()) -> pd.DataFrame:
     named = {name: column for name, column in found.items() if column is not None}
     keys = [column for column in range(len(table.header)) if column != start and _could_be_key(table, column)] or [0]
     wanted = list(dict.fromkeys([*keys, *named.values()]))
-    if start is None:
-        rows = [row for _, row in table.rows()]
-        cells = {column: [row[column] for row in rows] for column in wanted}
-    else:
-        body = table.read(wanted, [start], counts=True)
-        cells = dict(zip(wanted, body.labels, strict=True))
+    body = table.read(wanted, [] if start is None else [start], counts=True)
+    cells = dict(zip(wanted, body.labels, strict=True))
     index = _best_key(table.name, [pd.Index(cells[column], dtype=object) for column in keys], pd.Index(ids))
     library = pd.DataFrame({name: cells[column] for name, column in named.items()}, index=index, dtype=object)
     if start is None:
@@ -78,4 +74,4 @@ def genes_by_id(library: pd.DataFrame, ids: pd.Index) -> np.ndarray:
     pairs = library["gene"].rename_axis("id").reset_index().drop_duplicates().set_index("id")["gene"]
     repeated = pairs.index.duplicated(keep=False)
     genes = pd.concat([pairs[~repeated], pairs[repeated].groupby(level=0).agg(";".join)])
-    return genes.reindex(ids, fill_value="").to_numpy(dtype=object)
+    return np.asarray(genes.reindex(ids, fill_value=""), dtype=object)

@@ -176,7 +176,7 @@ def two_lines():
     "sheet",
     [
         "sample screen control condition / a1 A a0 DMSO / a2 A a0 DMSO / b1 B b0 drug",
-        "sample,screen,control,condition\na1,A,a0,DMSO,\na2,a\xa0,a0,dmso,\nb1,B,b0,drug,\n",
+        "sample,screen,control,condition\na1,A,a0,DMSO\na2,a\xa0,a0,dmso\nb1,B,b0,drug\n",
         "Sample Screen Control Treatment / a0 A a0 - / A1 A A0 DMSO / a2 A - DMSO / b0 - - - / b1 B b0 drug",
         "sample screen control condition / a0 A yes - / a1 A no DMSO / a2 A no DMSO / b0 B yes - / b1 B no drug",
         "sample screen control condition / a0 a␣start - - / a1 A a␣start DMSO / a2 A a␣start DMSO / b1 B b0 drug",
@@ -184,7 +184,7 @@ def two_lines():
 )
 def test_each_screen_of_a_sheet_has_its_own_control(two_lines, write, sheet):
     path = write(sheet, "sheet.tsv")
-    for given in (path, pd.read_csv(path, sep="\t", index_col=0)):
+    for given in (path, pd.read_csv(path, sep="[\t,]", engine="python", index_col=False).fillna("")):
         designs = planned(two_lines, [], [], given, "", {}).designs
         assert [(d.name, d.samples, d.controls, d.condition) for d in designs] == [
             ("A", ["a1", "a2"], ["a0"], "DMSO"),

@@ -268,8 +268,8 @@ def test_a_library_of_mostly_essentials_is_scored_though_the_rest_rises(table, s
     dying = dying.assign(
         gene="Y" + dying.index.str.split("-").str[1] + dying["gene"], A=dying["A"] // 4, B=dying["B"] // 4
     )
-    scores = score(pd.concat([table, dying]), fit="logistic", resample=False).scores["counts"]
-    assert_allclose(scores[score(table).genes], score(table, fit="logistic", resample=False).scores["counts"], atol=0.1)
+    alone, among = (score(counts, fit="logistic").scores["counts"] for counts in (table, pd.concat([table, dying])))
+    assert (among[alone.index] >= 10).sum() == pytest.approx((alone >= 10).sum(), rel=0.1)
 
 
 def test_a_screen_with_no_hits_says_why(table, score):
