@@ -69,7 +69,7 @@ def test_calling_against_a_panel(seed):
         frequency, log_odds = enumeration.jloe(np.c_[own[:, column], padded], result.priors.values, result.settings)
         assert_allclose(result.frequency[:, column], frequency[:, 0], atol=1e-9)
         assert_allclose(result.odds[:, column], log_odds[:, 0], atol=1e-9)
-    assert not result.in_reference[-1]
+    assert not result.against.in_reference[-1]
 
 
 def test_the_cases_cover_both_sources_of_priors():
@@ -84,7 +84,7 @@ def test_the_cases_cover_both_sources_of_priors():
 def test_frequency_after_jloe_sums_to_the_calls_of_a_panel(seed):
     scores = np.random.default_rng(seed).normal(6, 8, (30, 7))
     rescue = analyse(screens_of(scores), panel_size=4).rescue
-    table = frequency_before_and_after(rescue)
+    table = frequency_before_and_after(rescue.groups[0].result)
     assert_allclose(
         table["after_jloe"] @ table.index,
         enumeration.jloe(scores, rescue.priors.values, rescue.settings)[0].sum() * 4 / 7,

@@ -93,8 +93,8 @@ def test_results_carry_their_settings_and_leave_their_input_alone():
     [
         ({"threshold": -1}, "BF threshold must be from 0"),
         ({"threshold": "ten"}, "must be a number"),
-        ({"panel_size": 0}, "Panel size must be a whole number"),
-        ({"treshold": 5}, "no setting called treshold"),
+        ({"panel_size": 0}, "Screens in a draw must be a whole number"),
+        ({"treshold": 5}, "Did you mean 'threshold'"),
         ({"priors": "own"}, "own priors need 16 screens"),
         ({"floor": 11}, "floor .* can't be over"),
         ({"tissue": "moon"}, "no tissue called 'moon'"),

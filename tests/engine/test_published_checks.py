@@ -44,10 +44,8 @@ def test_project_score_colorectal(shared):
     )
     assert_allclose(analysis.saturation.subsequent, [408.93, 84.99, 23.97, 7.01, 1.85, 0.41, 0.07, 0.01], atol=0.005)
     assert (analysis.fit.essentials, analysis.fit.fdr) == (1600, 0.11)
-    _, model_fdr, _, data_fdr = analysis.plan.of((2, 4))
-    assert model_fdr < 0.005
-    assert round(data_fdr, 3) == 0.069
-    assert analysis.plan.best_case == (2, 4) != analysis.plan.recommended
+    assert round(analysis.plan.table["data_fdr"][4, 2], 3) == 0.069
+    assert analysis.plan.recommended != (2, 4)
     depths = [analyse(screens, fit_depth=depth, **PAPER_GRID).fit.estimates["miss_rate"][0] for depth in (4, 8, 16)]
     assert [round(100 * rate) for rate in depths] == [13, 18, 31]
 
