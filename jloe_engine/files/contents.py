@@ -9,7 +9,7 @@ import numpy as np
 from jloe_engine.arrays import Floats
 from jloe_engine.errors import InputError
 from jloe_engine.files import headers
-from jloe_engine.files.dialect import OneColumnError
+from jloe_engine.files.dialect import OneColumnError, extent
 from jloe_engine.files.headers import word
 from jloe_engine.files.numbers import as_number
 from jloe_engine.files.sources import PathLike, Source, single_source
@@ -97,7 +97,7 @@ def content_of(table: Table) -> Content | None:
         return held
     gene = next((named[name] for name in headers.GENE if name in named), None)
     numbers = measurements(table)
-    if _lists_sets(table, named):
+    if _lists_sets(table, named, numbers):
         return GENE_SETS
     if _lists_guides(table, named, gene):
         return _of_guides(named, numbers)
@@ -143,10 +143,12 @@ def _by_maker(table: Table, named: Collection[str]) -> Content | None:
     return next((held for names, held in marks if names.issubset(named)), None)
 
 
-def _lists_sets(table: Table, named: dict[str, int]) -> bool:
+def _lists_sets(table: Table, named: dict[str, int], numbers: list[Floats]) -> bool:
     members = next((named[name] for name in headers.SET_MEMBERS if name in named), None)
     if members is None or named.keys().isdisjoint(headers.SET_NAME):
-        return table.name.lower().removesuffix(".gz").endswith(".gmt")
+        # GMT has no header. Sets of Entrez ids differ from a table of numbers by their uneven lengths.
+        is_ragged = len(set(map(extent, table.sample))) > 2
+        return ".gmt" in table.name.lower() and (not numbers or is_ragged)
     return any(re.search(r"\w[\s,;|]+\w", cell) for cell in table.filled(members))
 
 

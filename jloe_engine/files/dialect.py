@@ -41,7 +41,7 @@ def split(line: str, separator: str, rest: Iterator[str], place: str) -> list[st
 
 def find_separator(name: str, lines: list[str]) -> str:
     """The most trusted separator that most rows hold."""
-    rows = [_QUOTED.sub("q", line).strip(" \n") for line in lines if line.strip() and line[0] != "#"][-40:]
+    rows = [_QUOTED.sub("q", line).strip(" \n") for line in lines if line.strip(" \t\n,;") and line[0] != "#"][-40:]
     holding = {separator: sum(separator in row for row in rows) for separator in SEPARATORS}
     most = max(holding.values())
     if not most:

@@ -6,7 +6,6 @@ from collections import Counter
 from jloe_engine.errors import InputError
 from jloe_engine.files import contents, headers
 from jloe_engine.files.headers import word
-from jloe_engine.files.numbers import is_number
 from jloe_engine.files.sources import PathLike, Source, single_source
 from jloe_engine.files.symbols import ENTREZ_SUFFIX, is_date, undo_date
 from jloe_engine.files.table import Table, open_table
@@ -15,7 +14,7 @@ from jloe_engine.files.workbook import sheet_as_text
 MAX_LINES, MAX_CHARACTERS = 200_000, 30_000_000
 MOST_SCORED = 5000  # a list of hits may carry its scores; a whole screen is no list
 _HEADINGS = re.compile(
-    r"(core|common|reference|non|essential|essentials|genes?|symbols?|hgnc|names?|list|hits?|ids?|x|v1|0)+"
+    r"(core|common|reference|non|essential|essentials|genes?|symbols?|hgnc|names?|list|hits?|id|entrez|ensembl|x|v1|0)+"
 )
 
 
@@ -51,7 +50,8 @@ def _table(source: Source) -> Table | None:
 
 def _refuse_other_tables(table: Table, wanted: contents.Content, rows: int) -> None:
     held, numbers = contents.content_of(table), contents.measurements(table)
-    if held is wanted or (held is contents.GENE_LIST and wanted is contents.GENE_SETS):
+    single_genes = held is contents.GENE_LIST and table.column(headers.SET_NAME) is not None
+    if held is wanted or single_genes:
         return
     if held in (contents.SCORES, contents.SIGNIFICANCE, None) and wanted is contents.GENE_LIST:
         one_way = all(values.min() > 0 or values.max() < 0 for values in numbers)
@@ -69,10 +69,8 @@ def read_gene_list(path: PathLike) -> list[str]:
     if header is None or len(heads[header]) == 1:
         lines = lines[_heading_lines(lines) if header is None else header + 1 :]
         genes = split_symbols("\n".join(lines))
-        if not all(
-            gene.isdigit() for gene in genes
-        ):  # Entrez ids may stand alone; beside symbols, numbers are not genes
-            genes = [gene for gene in genes if not is_number(gene) or is_date(gene)]
+        # Entrez ids may stand alone. Beside symbols, a number is no gene.
+        genes = [gene for gene in genes if re.search(r"[^\W\d]", gene) or is_date(gene)] or genes
     else:
         table = open_table(source, [headers.GENE])
         gene, core = table.column(headers.GENE) or 0, table.column([contents.SANGER_CORE])

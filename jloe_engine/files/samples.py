@@ -18,6 +18,7 @@ from jloe_engine.screens import CONDITION, GROUP, OTHER_NAMES, TISSUE, Screens
 
 Samples = PathLike | pd.DataFrame | pd.Series
 MAX_COLUMNS = 500
+_KEYS = ("screen", "screenname", "screenid", "sample", "samplename")
 _ABOUT_SCREENS = (contents.SAMPLE_TABLE, contents.SAMPLE_SHEET)
 
 
@@ -46,9 +47,8 @@ def open_samples(path: PathLike) -> Table:
     return open_table(single_source(path), [headers.LINE_ALIASES, headers.TISSUE])
 
 
-def _sample_table(name: str, header: Sequence[str], rows: Sequence[Sequence[str]], lines: Sequence[int]) -> SampleTable:
-    if len(header) > MAX_COLUMNS:
-        raise InputError(f"{name} has {len(header):,} columns, and a sample table may have {MAX_COLUMNS}.")
+def _columns(name: str, header: Sequence[str], rows: Sequence[Sequence[str]], screens: Screens) -> dict[str, list[str]]:
+    """By header, with the column that names the screens first."""
     has_id = any(word(title) in headers.LINE_ALIASES for title in header)
     columns: dict[str, list[str]] = {}
     for place, title in enumerate(header):
@@ -62,13 +62,15 @@ def _sample_table(name: str, header: Sequence[str], rows: Sequence[Sequence[str]
             # "None" is a usual name for the untreated arm.
             arm = word(title) in headers.CONDITION
             columns[title] = ["" if is_missing(c) and not (arm and c.lower() == "none") else c for c in cells]
-    key = next((title for title in columns if word(title) not in (*headers.TISSUE, *headers.CONDITION)), None)
-    if key is None or len(columns) < 2:
+    keys = [title for title in columns if word(title) not in (*headers.TISSUE, *headers.CONDITION)]
+    if not keys or len(columns) < 2:
         raise InputError(f"{name} needs a column of screens, and one of tissues, conditions or anything else.")
-    return SampleTable(name, {key: columns[key]} | columns, lines)
+    keys = [keys[0], *(title for title in keys if word(title) in _KEYS)]
+    key = max(keys, key=lambda title: screens.names.isin(columns[title]).sum())
+    return {key: columns[key]} | columns
 
 
-def _from_frame(samples: pd.DataFrame | pd.Series) -> SampleTable:
+def _from_frame(samples: pd.DataFrame | pd.Series, screens: Screens) -> SampleTable:
     frame = (
         samples.to_frame(TISSUE if samples.name in (None, 0) else samples.name)
         if isinstance(samples, pd.Series)
@@ -77,8 +79,8 @@ def _from_frame(samples: pd.DataFrame | pd.Series) -> SampleTable:
     if not isinstance(frame.index, pd.RangeIndex):
         frame = frame.reset_index(allow_duplicates=True)
     rows = [["" if pd.isna(cell) is True else str(cell).strip() for cell in row] for row in frame.to_numpy(object)]
-    table = _sample_table("The sample table", list(map(str, frame.columns)), rows, range(1, len(rows) + 1))
-    return replace(table, is_file=False)
+    name, header = "The sample table", list(map(str, frame.columns))
+    return SampleTable(name, _columns(name, header, rows, screens), range(1, len(rows) + 1), is_file=False)
 
 
 def add_samples(screens: Screens, samples: Samples, group_by: str | None = None) -> Screens:
@@ -87,13 +89,14 @@ def add_samples(screens: Screens, samples: Samples, group_by: str | None = None)
     Its tissue column, or the column `group_by`, regroups the screens that it lists.
     """
     if isinstance(samples, pd.DataFrame | pd.Series):
-        return _merged(screens, _from_frame(samples), group_by)
+        return _merged(screens, _from_frame(samples, screens), group_by)
     table = open_samples(samples)
-    rows = list(table.rows())
     try:
-        merged = _merged(
-            screens, _sample_table(table.name, table.header, [r for _, r in rows], [n for n, _ in rows]), group_by
-        )
+        if len(table.header) > MAX_COLUMNS:
+            raise InputError(f"{table.name} has {len(table.header):,} columns; a sample table may have {MAX_COLUMNS}.")
+        rows = dict(table.rows())
+        columns = _columns(table.name, table.header, list(rows.values()), screens)
+        merged = _merged(screens, SampleTable(table.name, columns, list(rows)), group_by)
     except InputError as error:
         # A sample table may hold anything, so only one that fails is taken for another kind of file.
         if not isinstance(error, ChoiceError) and (held := contents.content_of(table)) and held not in _ABOUT_SCREENS:

@@ -149,9 +149,9 @@ def samples(path):
 @pytest.mark.parametrize("reader", [read_screens, expression, samples, read_gene_list, read_gene_sets])
 def test_a_count_table_is_sent_to_its_place(write, reader):
     with pytest.raises(MisplacedError, match="holds the read counts of guides") as refusal:
-        reader(write(COUNTS.to_csv(sep="\t"), "x.tsv"))
+        reader(write(COUNTS.to_csv(sep="\t"), "x.gmt"))
     carried = pickle.loads(pickle.dumps(refusal.value))
-    assert (carried.file, carried.place) == ("x.tsv", "counts")
+    assert (carried.file, carried.place) == ("x.gmt", "counts")
 
 
 @pytest.mark.parametrize("reader", [expression, read_gene_list, read_gene_sets])
@@ -190,3 +190,8 @@ def test_lists_of_mouse_genes_and_ragged_sets_keep_their_first_line(write):
     assert read_gene_list(write("Actb\nRpl3\nMyc\n")) == ["Actb", "Rpl3", "Myc"]
     sets = read_gene_sets(write("one\tna\tRPL3\tMYC\ntwo\thttp://x\tALB\tMYC\tTP53\n", "sets.txt"))
     assert sets == {"one": ["RPL3", "MYC"], "two": ["ALB", "MYC", "TP53"]}
+
+
+def test_a_gene_list_is_not_gene_sets(write):
+    with pytest.raises(MisplacedError, match="holds a list of genes, not gene sets"):
+        read_gene_sets(write("GENE HGNC_ID ENTREZ_ID / AARS HGNC:20 16 / ABCE1 HGNC:69 6059"))

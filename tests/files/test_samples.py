@@ -97,3 +97,9 @@ def test_lines_that_are_only_spelt_alike_are_not_shared():
     assert match_screens_by_line(first, second).empty
     pairs = match_screens_by_line(named("TT_THYROID", "HT29_rep1", "HT29_rep2"), named("TT_OESOPHAGUS", "HT-29"))
     assert pairs.to_numpy().tolist() == [["HT29", "HT29_rep1", "HT-29"], ["HT29", "HT29_rep2", "HT-29"]]
+
+
+def test_the_screens_need_not_come_first(described, write):
+    rows = [row.split()[::-1] for row in TABLE.split(" / ")]
+    reversed_table = add_samples(named("a", "b", "c"), write("\n".join(map(",".join, rows))))
+    assert reversed_table.samples.to_dict() == described.samples.to_dict()
