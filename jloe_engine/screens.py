@@ -298,8 +298,10 @@ class Screens:
         return self.remembered(columns.tobytes(), take)
 
     def only(self, rows: Ints) -> "Screens":
-        """The scores of some genes alone."""
-        return replace(self, values=self.values[rows], genes=self.genes[rows], expression=None, truth=None)
+        """Some genes alone."""
+        whole = self.expression
+        expression = whole and Expression(whole.values[rows], whole.columns, whole.typical[rows], whole.silent[rows])
+        return replace(self, values=self.values[rows], genes=self.genes[rows], expression=expression, truth=None)
 
     @property
     def kept(self) -> "Screens":

@@ -113,3 +113,8 @@ def test_without_anndata_the_message_says_how_to_get_it(monkeypatch, write):
     for use in (Screens.from_frame(SCORES).to_anndata, lambda: read_screens(write(b"\x89HDF\r\n\x1a\n"))):
         with pytest.raises(JloeError, match=r"pip install 'jloe-dashboard\[anndata\]'"):
             use()
+
+
+def test_some_genes_alone_keep_their_expression():
+    screens = Screens.from_frame(SCORES, expression=LEVELS)
+    assert_array_equal(screens.only(np.array([7, 2])).expression.by_screen, screens.expression.by_screen[[7, 2]])
