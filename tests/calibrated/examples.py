@@ -7,9 +7,7 @@ import numpy as np
 from jloe_engine.callers.calibrated.calibration import calibrate
 from jloe_engine.genesets import Markers
 from jloe_engine.kinds import BF, BINARY
-from jloe_engine.method.hits import Hits
 from jloe_engine.screens import Screens, labels
-from jloe_engine.settings import Settings
 
 GENES = [f"G{number}" for number in range(400)]
 MARKERS = Markers(GENES[:40], GENES[40:80])
@@ -34,4 +32,4 @@ def binary_panel(seed, screens, gaps=0.0):
 
 
 def fitted(screens, panel=None, markers=MARKERS):
-    return calibrate(screens, markers, panel and Hits(panel, Settings())).fits()
+    return calibrate(screens, markers, panel).fits()

@@ -13,9 +13,7 @@ from jloe_engine.callers.calibrated.calibration import calibrate
 from jloe_engine.callers.calibrated.priors import fit_prior, q_values
 from jloe_engine.errors import AnalysisError
 from jloe_engine.genesets import Markers
-from jloe_engine.method.hits import Hits
 from jloe_engine.screens import Expression
-from jloe_engine.settings import Settings
 from jloe_engine.simulate.genome import simulated_markers
 from jloe_engine.simulate.panels import simulate_pair
 from tests.calibrated.examples import GENES, MARKERS, binary_panel, fitted, scored, screens_of
@@ -149,7 +147,7 @@ def test_the_same_inputs_are_fitted_once():
 @pytest.mark.parametrize("with_panel", [False, True])
 def test_the_true_fdr_of_simulated_screens_is_near_the_stated_one(panel, depth, with_panel):
     screens = simulate_pair(seed=7, depth=depth).select(["SIM_WT_1", "SIM_KO_1"])
-    fits = calibrate(screens, simulated_markers(), Hits(panel, Settings()) if with_panel else None).fits()
+    fits = calibrate(screens, simulated_markers(), panel if with_panel else None).fits()
     for fdr in (0.01, 0.05, 0.1):
         called = fits.passing(fdr)[1]
         assert called.sum() > 100

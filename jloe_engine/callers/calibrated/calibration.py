@@ -1,7 +1,7 @@
 """Every screen of a dataset fitted once, and kept so that a change of FDR refits nothing."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from threading import Lock
 
 import numpy as np
@@ -9,14 +9,14 @@ import numpy as np
 from jloe_engine.arrays import Bools, Floats, Ints
 from jloe_engine.callers.calibrated.evidence import Scale
 from jloe_engine.callers.calibrated.model import Model, ScreenFit
-from jloe_engine.callers.calibrated.panel import REMEMBERED, Panel
+from jloe_engine.callers.calibrated.panel import Panel, Tally
 from jloe_engine.errors import AnalysisError, counted
 from jloe_engine.genesets import Markers
-from jloe_engine.method.hits import Hits
 from jloe_engine.progress import Progress, quietly
 from jloe_engine.screens import Screens, match_genes
 
-FITS_REMEMBERED = 4
+CALIBRATIONS_REMEMBERED, FITS_REMEMBERED = 2, 4  # both are large
+MOST_AT_ONCE = 150  # screens that are fitted while a page waits: about a second
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,7 @@ class Summary:
     scale: Scale
     weighs_guides: bool
     panel_screens: int  # that lent it evidence
+    weighs_similar: bool
     rows: Ints  # the genes that are called at some FDR
     hit_from: Floats  # for each of those
     called_from: Floats
@@ -35,7 +36,8 @@ class Summary:
         called_from = fit.called_from
         rows = np.flatnonzero(np.isfinite(called_from))
         lenders = 0 if fit.support is None else len(fit.support.screens)
-        return cls(fit.scale, fit.weighs_guides, lenders, rows, fit.hit_from[rows], called_from[rows])
+        similar = fit.support is not None and fit.support.similar is not None
+        return cls(fit.scale, fit.weighs_guides, lenders, similar, rows, fit.hit_from[rows], called_from[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +67,15 @@ class Calibration:
         self._fits: Fits | None = None
         self._fitting = Lock()
 
+    @cached_property
+    def tally(self) -> Tally:
+        """The whole panel's, for these screens' genes. Without a panel, no screen measured any."""
+        nothing = np.zeros(len(self.panel_rows), dtype=np.intp)
+        return self.panel.tally.at(self.panel_rows) if self.panel else Tally(nothing, nothing)
+
     @property
-    def is_fitted(self) -> bool:
-        return self._fits is not None
+    def is_slow(self) -> bool:
+        return self._fits is None and len(self.screens.names) > MOST_AT_ONCE
 
     def fits(self, progress: Progress = quietly) -> Fits:
         with self._fitting:
@@ -93,7 +101,7 @@ class Calibration:
         return fits
 
 
-def calibrate(screens: Screens, markers: Markers, panel: Hits | None = None) -> Calibration:
+def calibrate(screens: Screens, markers: Markers, panel: Screens | None = None) -> Calibration:
     """Fits nothing until asked, and then only once for the same screens, references and panel."""
-    latest = screens.remembered(Calibration, lambda: lru_cache(REMEMBERED)(partial(Calibration, screens)))
+    latest = screens.remembered(Calibration, lambda: lru_cache(CALIBRATIONS_REMEMBERED)(partial(Calibration, screens)))
     return latest(markers, panel and Panel.of(panel))

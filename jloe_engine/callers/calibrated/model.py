@@ -80,6 +80,14 @@ class ScreenFit:
         return np.minimum(self.hit_from, np.where(possible, self.q_value, np.inf))
 
 
+def unexpressed(screens: Screens, column: int) -> Bools:
+    """The genes that this very line is known not to express. Other lines' expression is not enough."""
+    expression = screens.expression
+    if expression is None or expression.columns[column] < 0:
+        return np.zeros(len(screens.genes), dtype=bool)
+    return np.asarray(expression.values[:, expression.columns[column]] < EXPRESSED)
+
+
 def _q_values(probability: Floats) -> Floats:
     values, measured = np.full(len(probability), np.nan), ~np.isnan(probability)
     values[measured] = q_values(probability[measured])
@@ -104,8 +112,9 @@ class Model:
             evidence = weighed
         measured = evidence[~np.isnan(evidence)]
         own_prior = float(fit_prior(measured, np.empty((0, len(measured))))[0])
-        support = self.panel and self._support(self.panel, dropout, evidence, own_prior)
-        return ScreenFit(scale, dropout, evidence, weighed is not None, own_prior, support, self._unexpressed(column))
+        panel = self.panel and self.panel.for_condition(self.screens.conditions[column])
+        support = panel and self._support(panel, dropout, evidence, own_prior)
+        return ScreenFit(scale, dropout, evidence, weighed is not None, own_prior, support, unexpressed(self.screens, column))
 
     def _with_guides(self, evidence: Floats, screen: str) -> Floats | None:
         guides = self.screens.guides
@@ -115,17 +124,11 @@ class Model:
         changes = row_means(guides.fold_changes(screen).to_numpy())
         return with_guides(evidence, changes, rows, self.markers.rows(self.screens))
 
-    def _unexpressed(self, column: int) -> Bools:
-        expression = self.screens.expression
-        if expression is None or expression.columns[column] < 0:
-            return np.zeros(len(self.screens.genes), dtype=bool)
-        return np.asarray(expression.values[:, expression.columns[column]] < EXPRESSED)
-
     def _support(self, panel: Panel, dropout: Floats, evidence: Floats, own_prior: float) -> Support | None:
         rows = self.panel_rows
         aligned = np.full(len(panel.screens.genes), np.nan)
         aligned[rows[rows >= 0]] = dropout[rows >= 0]
-        panel = panel.without(panel.barred(aligned))
+        panel = panel.without(panel.copies(aligned))
         tally = panel.tally.at(rows)
         known = (tally.measured > 0) & ~np.isnan(dropout)
         if known.sum() < FEWEST_SHARED_GENES:

@@ -1,19 +1,20 @@
 """What a panel knows of a gene: how often it is a hit, in all its screens and in those most like the one in hand."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property
 
 import numpy as np
 
 from jloe_engine.arrays import Bools, Floats, Ints, count, ratio
+from jloe_engine.callers.caller import lenders
 from jloe_engine.method.hits import Hits
 from jloe_engine.screens import Screens
+from jloe_engine.settings import Settings
 
 COMMON, RARE = 0.9, 0.05  # the shares of a panel that make a common essential, and under which a hit is new
 SIMILAR, FEWEST_FOR_SIMILAR = 40, 80
 TELLING_FROM, FEWEST_TELLING = 0.03, 20  # genes that tell lines apart are hits in some, and not common essentials
-COPY_CORRELATION, COPY_SAMPLE, FEWEST_FOR_COPY = 0.9999, 300, 20
-REMEMBERED = 2  # of panels and fits, which are large, for each dataset
+COPY_CORRELATION, COPY_SAMPLE, FEWEST_FOR_COPY = 0.9999, 100, 20
 
 
 @dataclass(frozen=True)
@@ -46,11 +47,9 @@ class Panel:
     tally: Tally  # of those
 
     @staticmethod
-    def of(hits: Hits) -> "Panel":
-        """The same object for the same screens and threshold, so that what was fitted with it is found again."""
-        screens = hits.screens
-        latest = screens.remembered(Panel, lambda: lru_cache(REMEMBERED)(partial(_opened, screens)))
-        return latest(hits.threshold, hits.definition)
+    def of(screens: Screens) -> "Panel":
+        """The same object for the same screens, so that what was fitted with it is found again."""
+        return screens.remembered(Panel, lambda: _opened(screens))
 
     def tally_of(self, columns: Ints) -> Tally:
         return Tally(count(self.is_hit[columns], axis=0), count(self.is_measured[columns], axis=0))
@@ -62,11 +61,12 @@ class Panel:
         tally = Tally(self.tally.hits - gone.hits, self.tally.measured - gone.measured)
         return replace(self, used=np.setdiff1d(self.used, columns), tally=tally)
 
-    def barred(self, dropout: Floats) -> Ints:
-        """The screens that are no evidence for this one: its copies, and their dataset's other conditions.
+    def for_condition(self, condition: str) -> "Panel":
+        lending = self.screens.names.isin(lenders(self.screens, condition).names)
+        return self.without(np.flatnonzero(~lending))
 
-        `dropout` is the screen's, for each of the panel's genes. A copy may have any name, and any linear scale.
-        """
+    def copies(self, dropout: Floats) -> Ints:
+        """A screen is no evidence for itself, under any name or scale. `dropout` is for each of the panel's genes."""
         known = np.flatnonzero(~np.isnan(dropout))
         sample = known[:: max(1, len(known) // COPY_SAMPLE)]
         theirs = self.screens.values[sample]
@@ -74,10 +74,7 @@ class Panel:
         mine, theirs = (_centred(values, seen) for values in (dropout[sample, None], theirs))
         correlation = ratio((mine * theirs).sum(axis=0), np.sqrt((mine**2).sum(axis=0) * (theirs**2).sum(axis=0)), 0.0)
         copies = (np.abs(correlation) >= COPY_CORRELATION) & (count(seen, axis=0) >= FEWEST_FOR_COPY)
-        if not copies.any():
-            return np.flatnonzero(copies)
-        conditions = np.array(self.screens.conditions)
-        return np.flatnonzero(copies | ~np.isin(conditions, conditions[copies]))
+        return np.intersect1d(np.flatnonzero(copies), self.used)
 
     def likeness(self, dropout: Floats) -> Floats | None:
         """How each screen in use correlates with this one, beyond what all lines share; None if too few genes tell.
@@ -114,11 +111,12 @@ class Panel:
         return rows, departures, np.einsum("gs,gs->s", departures, departures)
 
 
-def _opened(screens: Screens, threshold: float, definition: str) -> Panel:
-    is_hit = np.ascontiguousarray(screens.kind.is_hit(screens.values, threshold).T)
+def _opened(screens: Screens) -> Panel:
+    hits = Hits(screens, Settings())
+    is_hit = np.ascontiguousarray(hits.mask.T)
     is_measured = np.ascontiguousarray(~np.isnan(screens.values).T)
     tally = Tally(count(is_hit, axis=0), screens.measured)
-    return Panel(screens, definition, is_hit, is_measured, np.arange(len(screens.names)), tally)
+    return Panel(screens, hits.definition, is_hit, is_measured, np.arange(len(screens.names)), tally)
 
 
 def _centred(values: Floats, seen: Bools) -> Floats:
