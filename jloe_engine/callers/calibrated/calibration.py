@@ -27,6 +27,7 @@ class Summary:
     weighs_guides: bool
     panel_screens: int  # that lent it evidence
     weighs_similar: bool
+    has_copy: bool
     rows: Ints  # the genes that are called at some FDR
     hit_from: Floats  # for each of those
     called_from: Floats
@@ -35,9 +36,9 @@ class Summary:
     def of(cls, fit: ScreenFit) -> "Summary":
         called_from = fit.called_from
         rows = np.flatnonzero(np.isfinite(called_from))
-        lenders = 0 if fit.support is None else len(fit.support.screens)
-        similar = fit.support is not None and fit.support.similar is not None
-        return cls(fit.scale, fit.weighs_guides, lenders, similar, rows, fit.hit_from[rows], called_from[rows])
+        support = fit.support
+        lent = (len(support.screens), support.similar is not None, support.has_copy) if support else (0, False, False)
+        return cls(fit.scale, fit.weighs_guides, *lent, rows, fit.hit_from[rows], called_from[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,4 +105,4 @@ class Calibration:
 def calibrate(screens: Screens, markers: Markers, panel: Screens | None = None) -> Calibration:
     """Fits nothing until asked, and then only once for the same screens, references and panel."""
     latest = screens.remembered(Calibration, lambda: lru_cache(CALIBRATIONS_REMEMBERED)(partial(Calibration, screens)))
-    return latest(markers, panel and Panel.of(panel))
+    return latest(markers, panel and Panel.of(panel, markers))

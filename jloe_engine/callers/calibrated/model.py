@@ -23,6 +23,7 @@ class Support:
 
     screens: Ints  # of the panel, less any that are no evidence for this screen
     likeness: Floats | None  # of each of those
+    has_copy: bool  # whether the panel holds this very screen
     tally: Tally
     similar: Tally | None
     prior: Floats  # log odds, and NaN for a gene that the panel lacks
@@ -114,7 +115,9 @@ class Model:
         own_prior = float(fit_prior(measured, np.empty((0, len(measured))))[0])
         panel = self.panel and self.panel.for_condition(self.screens.conditions[column])
         support = panel and self._support(panel, dropout, evidence, own_prior)
-        return ScreenFit(scale, dropout, evidence, weighed is not None, own_prior, support, unexpressed(self.screens, column))
+        return ScreenFit(
+            scale, dropout, evidence, weighed is not None, own_prior, support, unexpressed(self.screens, column)
+        )
 
     def _with_guides(self, evidence: Floats, screen: str) -> Floats | None:
         guides = self.screens.guides
@@ -128,7 +131,8 @@ class Model:
         rows = self.panel_rows
         aligned = np.full(len(panel.screens.genes), np.nan)
         aligned[rows[rows >= 0]] = dropout[rows >= 0]
-        panel = panel.without(panel.copies(aligned))
+        copies = panel.copies(aligned)
+        panel = panel.without(copies)
         tally = panel.tally.at(rows)
         known = (tally.measured > 0) & ~np.isnan(dropout)
         if known.sum() < FEWEST_SHARED_GENES:
@@ -141,4 +145,4 @@ class Model:
             features.append(np.where(similar.measured > 0, similar.log_odds, tally.log_odds))
         prior = np.full(len(rows), np.nan)
         prior[known] = fit_prior(evidence[known], np.array([feature[known] for feature in features]), own_prior)
-        return Support(panel.used, likeness, tally, similar, prior)
+        return Support(panel.used, likeness, len(copies) > 0, tally, similar, prior)

@@ -1,12 +1,16 @@
 """What a panel knows of a gene: how often it is a hit, in all its screens and in those most like the one in hand."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from jloe_engine.arrays import Bools, Floats, Ints, count, ratio
+from jloe_engine.callers.calibrated.evidence import measure_scale
 from jloe_engine.callers.caller import lenders
+from jloe_engine.errors import AnalysisError, NoThresholdError
+from jloe_engine.genesets import Markers
 from jloe_engine.method.hits import Hits
 from jloe_engine.screens import Screens
 from jloe_engine.settings import Settings
@@ -32,6 +36,14 @@ class Tally:
     def log_odds(self) -> Floats:
         return np.asarray(np.log((self.hits + 0.5) / (self.measured - self.hits + 0.5)))
 
+    @cached_property
+    def is_common(self) -> Bools:
+        return self.frequency >= COMMON
+
+    @cached_property
+    def is_rare(self) -> Bools:
+        return self.frequency < RARE
+
     def at(self, rows: Ints) -> "Tally":
         """For other genes, given each one's row here or -1."""
         return Tally(np.where(rows >= 0, self.hits[rows], 0), np.where(rows >= 0, self.measured[rows], 0))
@@ -47,9 +59,9 @@ class Panel:
     tally: Tally  # of those
 
     @staticmethod
-    def of(screens: Screens) -> "Panel":
+    def of(screens: Screens, markers: Markers) -> "Panel":
         """The same object for the same screens, so that what was fitted with it is found again."""
-        return screens.remembered(Panel, lambda: _opened(screens))
+        return screens.remembered((Panel, markers), lambda: _opened(screens, markers))
 
     def tally_of(self, columns: Ints) -> Tally:
         return Tally(count(self.is_hit[columns], axis=0), count(self.is_measured[columns], axis=0))
@@ -62,6 +74,8 @@ class Panel:
         return replace(self, used=np.setdiff1d(self.used, columns), tally=tally)
 
     def for_condition(self, condition: str) -> "Panel":
+        if not any(self.screens.conditions):
+            return self
         lending = self.screens.names.isin(lenders(self.screens, condition).names)
         return self.without(np.flatnonzero(~lending))
 
@@ -111,12 +125,21 @@ class Panel:
         return rows, departures, np.einsum("gs,gs->s", departures, departures)
 
 
-def _opened(screens: Screens) -> Panel:
-    hits = Hits(screens, Settings())
-    is_hit = np.ascontiguousarray(hits.mask.T)
-    is_measured = np.ascontiguousarray(~np.isnan(screens.values).T)
-    tally = Tally(count(is_hit, axis=0), screens.measured)
-    return Panel(screens, hits.definition, is_hit, is_measured, np.arange(len(screens.names)), tally)
+def _opened(screens: Screens, markers: Markers) -> Panel:
+    """Hits are at the panel's own threshold. Scores that have none are cut halfway between the references."""
+    try:
+        hits = Hits(screens, Settings())
+        values, mask, definition = screens.values, hits.mask, hits.definition
+    except NoThresholdError:
+        values = np.full(screens.values.shape, np.nan)
+        for column, scores in enumerate(screens.values.T):
+            with suppress(AnalysisError):
+                scale = measure_scale("", *(scores[rows] for rows in markers.rows(screens)))
+                values[:, column] = scale.dropout(scores)
+        mask, definition = values >= 0.5, "a score nearer to the reference essentials than to the non-essentials"
+    is_hit, is_measured = np.ascontiguousarray(mask.T), np.ascontiguousarray(~np.isnan(values).T)
+    tally = Tally(count(is_hit, axis=0), count(is_measured, axis=0))
+    return Panel(screens, definition, is_hit, is_measured, np.arange(len(screens.names)), tally)
 
 
 def _centred(values: Floats, seen: Bools) -> Floats:
