@@ -1,4 +1,4 @@
-"""What the calibrated probabilities and a panel say of any caller's lists: their FDR, and what kind of genes they hold."""
+"""What the calibrated probabilities and a panel say of any caller's lists: their FDR, and their kinds of gene."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -164,7 +164,7 @@ class CalibratedCalls(Calls):
         return Explanation(
             table,
             lambda labels: gene_story(self, row, screen),
-            f"In {screen}: the score gives the evidence, the panel may raise the prior, and the two give the probability.",
+            f"In {screen}: the score gives the evidence, the panel lends a prior, and both give the probability.",
         )
 
 

@@ -68,7 +68,7 @@ class Case:
             return f"{self.score} is enough by itself: its probability is {chance}.{new}"
         if self.is_called:
             if not self.panel_frequency >= RARE:
-                return f"{self.score} just falls short by itself. At {chance}, it fits the longer list that the panel allows."
+                return f"{self.score} just falls short by itself. At {chance}, it fits the panel's longer list."
             return f"{self.score} falls short by itself, but the gene is {in_panel}, which gives it {chance}."
         if self.dropout <= 0:
             common = f" It is {in_panel}: its guides failed, or this line does without it."
@@ -77,6 +77,6 @@ class Case:
             return f"{self.score} falls short by itself, and a gene that the line doesn't express is never rescued."
         if self.probability < MIN_PROBABILITY:
             own, _ = apart(100 * self.probability, 100 * MIN_PROBABILITY)
-            return f"{self.score} is too weak: its probability is {own}%, under the {MIN_PROBABILITY:.0%} that a call needs."
+            return f"{self.score} is too weak: its probability is {own}%, and a call needs {MIN_PROBABILITY:.0%}."
         own, _ = apart(100 * self.q_value, 100 * max_fdr)
         return f"{self.score} is too weak for an FDR of {exact_percent(max_fdr)}: its q-value is {own}%."
