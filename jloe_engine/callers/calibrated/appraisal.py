@@ -54,6 +54,12 @@ class Appraisal:
         """The same, for a table of calls."""
         return self._columns(cells[0], self.calls.is_hit[cells], self.calls.is_rescued[cells])
 
+    def classed(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table of calls, from `Calls.table_of`, with those columns before its cautions."""
+        rows, verdicts = self.calls.screens.genes.get_indexer(table.index), table["verdict"].to_numpy()
+        classed = table.assign(**self._columns(rows, verdicts == "hit", verdicts == "rescued"))
+        return classed[[*classed.columns.drop("caution"), "caution"]]
+
     def _columns(self, rows: Ints, is_hit: Bools, is_rescued: Bools) -> dict[str, np.ndarray]:
         if not self.has_panel:
             return {}
@@ -76,7 +82,7 @@ class Appraisal:
             return whole, columns
         columns = np.linspace(0, columns[-1], MOST_AT_ONCE).round().astype(np.intp)
         screens = whole.screens.select(whole.screens.names[columns])
-        return calibrate(screens, whole.markers, whole.panel and whole.panel.screens), columns
+        return calibrate(screens, whole.markers, whole.panel.screens if whole.panel else None), columns
 
     def _errors(self, chosen: Bools, screen: str) -> tuple[float, int]:
         """The expected number of false calls among those chosen that have a probability, and how many have one."""
@@ -122,7 +128,7 @@ class Appraisal:
         estimate += f", and {bound}{rescue_fdr:.1%} of the rescues."
         if not self.has_panel:
             return f"{estimate} Without a panel these are upper bounds, and far too high for rescues."
-        totals = self.counts.loc[screen] if screen else self.counts.sum()
+        totals = (self.counts.loc[[screen]] if screen else self.counts).sum()
         common, context = (int(totals[name]) for name in ("common_rescues", "context_rescues"))
         return (
             f"{estimate} Of {counted(common + context, 'rescue')}, common essentials make {common:,} and context "

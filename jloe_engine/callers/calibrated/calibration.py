@@ -89,7 +89,8 @@ class Calibration:
 
     def _fit_all(self, progress: Progress) -> Fits:
         names = self.screens.names.tolist()
-        fits = Fits(*(np.full(self.screens.values.shape, np.nan, order="F") for _ in range(2)))
+        unknown = np.full(self.screens.values.shape, np.nan, order="F")
+        fits = Fits(unknown, unknown.copy(order="F"))
         for column, name in enumerate(names):
             progress(column / len(names), f"Calibrating {name}")
             try:

@@ -15,7 +15,7 @@ from jloe_engine.callers.caller import Caller, Request
 from jloe_engine.callers.calls import Calls, Cells, Explanation
 from jloe_engine.errors import SlowRunError, counted, listing
 from jloe_engine.progress import quietly
-from jloe_engine.screens import Screens
+from jloe_engine.screens import Screens, species_caution
 from jloe_engine.settings import Settings
 from jloe_engine.words import capitalised, exact_percent
 
@@ -61,7 +61,7 @@ class CalibratedCalls(Calls):
     def failures(self) -> dict[str, str]:
         return self.fits.failures
 
-    @cached_property
+    @property
     def measured(self) -> Ints:
         return count(~np.isnan(self.fits.probability), axis=1) if self.failures else self.screens.measured
 
@@ -121,13 +121,9 @@ class CalibratedCalls(Calls):
             found.append(
                 f"{name} shares too few genes with {listing(alone)}, or holds only copies, so it lent nothing."
             )
-        if self.screens.is_mouse != panel.screens.is_mouse:
-            species = ("mouse", "human") if self.screens.is_mouse else ("human", "mouse")
-            found.append(
-                "These screens are {}, and the panel is {}. Genes were matched by letter case alone, so orthologues "
-                "with other names get no help from it.".format(*species)
-            )
-        if not self.screens.simulated and any(summary.has_copy for summary in self.fits.summaries.values()):
+        if species := species_caution(self.screens, panel.screens):
+            found.append(species)
+        if any(summary.has_copy for summary in self.fits.summaries.values()):
             found.append(
                 f"{name} holds these very screens. Its others share their bad guides, so the true FDR may be several "
                 "times the stated one. Prefer a panel from other guide libraries."

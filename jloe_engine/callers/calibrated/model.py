@@ -113,8 +113,10 @@ class Model:
             evidence = weighed
         measured = evidence[~np.isnan(evidence)]
         own_prior = float(fit_prior(measured, np.empty((0, len(measured))))[0])
-        panel = self.panel and self.panel.for_condition(self.screens.conditions[column])
-        support = panel and self._support(panel, dropout, evidence, own_prior)
+        support = None
+        if self.panel:
+            panel = self.panel.for_condition(self.screens.conditions[column])
+            support = self._support(panel, dropout, evidence, own_prior)
         return ScreenFit(
             scale, dropout, evidence, weighed is not None, own_prior, support, unexpressed(self.screens, column)
         )

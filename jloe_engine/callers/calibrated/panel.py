@@ -112,7 +112,7 @@ class Panel:
         """The screens whose own tally is weighed beside the whole panel's, where it is large enough to have them."""
         if likeness is None or len(self.used) < FEWEST_FOR_SIMILAR:
             return None
-        return self.used[likeness >= np.partition(likeness, -SIMILAR)[-SIMILAR]]
+        return self.used[np.flatnonzero(likeness >= np.sort(likeness)[-SIMILAR])]
 
     @cached_property
     def _telling(self) -> tuple[Ints, Floats, Floats]:

@@ -7,6 +7,7 @@ from jloe_engine.callers.calibrated.calibration import Calibration
 from jloe_engine.callers.calibrated.model import MIN_PROBABILITY
 from jloe_engine.callers.calibrated.panel import COMMON, RARE, SIMILAR
 from jloe_engine.errors import counted, listing
+from jloe_engine.number_forms import FORMS
 from jloe_engine.words import apart, exact_percent
 
 
@@ -62,7 +63,10 @@ class Case:
     is_unexpressed: bool
 
     def reason(self, max_fdr: float) -> str:
-        chance, in_panel = f"{self.probability:.1%}", f"a hit in {self.panel_frequency:.1%} of the panel"
+        chance, in_panel = (
+            FORMS["chance"](self.probability),
+            f"a hit in {FORMS['share'](self.panel_frequency)} of the panel",
+        )
         if self.is_hit:
             new = f" It is new: {in_panel}, so check its guides." if self.panel_frequency < RARE else ""
             return f"{self.score} is enough by itself: its probability is {chance}.{new}"
