@@ -86,21 +86,20 @@ def pair_lines(first: Sequence[Sequence[str]], second: Sequence[Sequence[str]]) 
     pairs = []
     for index, names in enumerate(first):
         spellings = _spellings(names)
-        for other in sorted({other for key in spellings for other in theirs[key]}):
-            if not _contradict(names, second[other]):
-                readable = (name for name in spellings.values() if not MODEL_ID.fullmatch(name))
-                shared = [spellings[key] for key in spellings if other in theirs[key]]
-                pairs.append(
-                    (next((n for n in shared if not MODEL_ID.fullmatch(n)), next(readable, shared[0])), index, other)
-                )
+        line = next((name for name in spellings.values() if not MODEL_ID.fullmatch(name)), names[0])
+        others = sorted({other for key in spellings for other in theirs[key]})
+        pairs += [(line, index, other) for other in others if not _contradict(names, second[other])]
     return pairs
 
 
 def _spellings(names: Sequence[str]) -> dict[str, str]:
     """A screen's line under each of its names, by key. Among other names, 1 or 12 only numbers a sample."""
-    lines = [split_ccle(without_replicate(names[0]))[0]]
-    lines += [split_ccle(name)[0] for name in names[1:] if not re.fullmatch(r"\d\d?", name)]
-    return {_key(line): line for line in reversed(lines) if _key(line)}
+    others = [name for name in names[1:] if name != names[0] and not re.fullmatch(r"\d\d?", name)]
+    spellings: dict[str, str] = {}
+    for name in (*others, without_replicate(names[0]), names[0]):  # 92.1 is a line, and 921.1 its replicate
+        line = split_ccle(name)[0]
+        spellings.setdefault(_key(line), line)
+    return {key: line for key, line in spellings.items() if key}
 
 
 def _contradict(first: Sequence[str], second: Sequence[str]) -> bool:

@@ -17,6 +17,7 @@ from jloe_engine.lines import MODEL_ID, match_lines, without_replicate
 from jloe_engine.screens import CONDITION, GROUP, OTHER_NAMES, TISSUE, Screens
 
 Samples = PathLike | pd.DataFrame | pd.Series
+Rows = dict[str, list[int]]  # each screen's rows in a sample table
 MAX_COLUMNS = 500
 _KEYS = ("screen", "screenname", "screenid", "sample", "samplename")
 _ABOUT_SCREENS = (contents.SAMPLE_TABLE, contents.SAMPLE_SHEET)
@@ -71,11 +72,7 @@ def _columns(name: str, header: Sequence[str], rows: Sequence[Sequence[str]], sc
 
 
 def _from_frame(samples: pd.DataFrame | pd.Series, screens: Screens) -> SampleTable:
-    frame = (
-        samples.to_frame(TISSUE if samples.name in (None, 0) else samples.name)
-        if isinstance(samples, pd.Series)
-        else samples
-    )
+    frame = samples.to_frame(samples.name or TISSUE) if isinstance(samples, pd.Series) else samples
     if not isinstance(frame.index, pd.RangeIndex):
         frame = frame.reset_index(allow_duplicates=True)
     rows = [["" if pd.isna(cell) is True else str(cell).strip() for cell in row] for row in frame.to_numpy(object)]
@@ -110,21 +107,20 @@ def match_screens(screens: Screens, entries: list[list[str]], *, aliases: bool =
     """For each screen, the entries that fit it: by a model id, its name, its line's other names, or its line."""
     names = []
     for name, known in zip(screens.names, screens.line_names, strict=True):
-        others = known if aliases else ()
-        names.append(
-            [name, *sorted(others, key=lambda o: not MODEL_ID.fullmatch(o)), stem(name), without_replicate(name)]
-        )
+        ids_first = sorted(known, key=lambda alias: not MODEL_ID.fullmatch(alias)) if aliases else []
+        names.append([name, *ids_first, stem(name), without_replicate(name)])
     matches = iter(match_lines([name for known in names for name in known], entries))
     found = [[match for match in [next(matches) for _ in known] if match] for known in names]
     return [next((match for match in every if len(match) == 1), every[0] if every else []) for every in found]
 
 
-def _rows_of(screens: Screens, table: SampleTable, *, aliases: bool) -> dict[str, list[int]]:
+def _rows_of(screens: Screens, table: SampleTable, *, aliases: bool) -> Rows:
     """Each screen's rows. A row that names one screen doesn't speak for the other screens of its line."""
-    own: dict[str, list[int]] = {name: [] for name in screens.names}
+    own: Rows = {name: [] for name in screens.names}
     for row, (key, *_) in enumerate(table.entries):
         own.get(key, []).append(row)
-    entries = [names[:1] if names[0] in own else names for names in table.entries]
+    lists_lines = word(next(iter(table.columns))) in set(headers.LINE_ALIASES).difference(_KEYS)
+    entries = [names[:1] if names[0] in own and not lists_lines else names for names in table.entries]
     matches = match_screens(screens, entries, aliases=aliases)
     return {name: own[name] or match for name, match in zip(screens.names, matches, strict=True)}
 
@@ -152,14 +148,14 @@ def _grouping(screens: Screens, table: SampleTable, group_by: str | None) -> str
     return column
 
 
-def _agreed(table: SampleTable, column: str, rows: dict[str, list[int]]) -> dict[str, str]:
+def _agreed(table: SampleTable, column: str, rows: Rows) -> dict[str, str]:
     """What a column says of each screen, where its rows say one thing."""
     cells = table.columns[column]
     said = {name: {cells[row] for row in own} - {""} for name, own in rows.items()}
     return {name: texts.pop() for name, texts in said.items() if len(texts) == 1}
 
 
-def _labels(table: SampleTable, column: str, rows: dict[str, list[int]], before: Sequence[str]) -> dict[str, str]:
+def _labels(table: SampleTable, column: str, rows: Rows, before: Sequence[str]) -> dict[str, str]:
     """A column that divides the screens. `lung` and `Lung` are one label, and no screen may have two."""
     spellings = {label.casefold(): label for label, own in zip(before, rows.values(), strict=True) if not own}
     cells = [spellings.setdefault(cell.casefold(), cell) for cell in table.columns[column]]
@@ -177,17 +173,9 @@ def _merged(screens: Screens, table: SampleTable, group_by: str | None) -> Scree
             f"{table.name} lists none of the screens. It has {listing((names[0] for names in table.entries), 3)}; "
             f"the screens are {listing(screens.names, 3)}."
         )
-    grouping, merged = _grouping(screens, table, group_by), screens.with_groups_kept()
+    grouping = _grouping(screens, table, group_by)
+    merged = _with_columns(screens.with_groups_kept(), table, rows, grouping)
     notes = [f"{table.name} lists {sum(map(bool, rows.values())):,} of {counted(len(rows), 'screen')}."]
-    kept = {word(name): name for name in merged.annotations} | {TISSUE: TISSUE, GROUP: "listed group"}
-    for place, column in enumerate(table.columns):
-        texts = _agreed(table, column, rows)
-        repeats_names = place == 0 and all(name == text for name, text in texts.items())
-        held_apart = column == OTHER_NAMES or word(column) == CONDITION or column == grouping == GROUP
-        if texts and not repeats_names and not held_apart:
-            merged = merged.annotated(kept.get(word(column), column), texts)
-    if tissue := table.column(headers.TISSUE):
-        merged = merged.annotated(TISSUE, _labels(table, tissue, rows, screens.tissues))
     condition = table.column(headers.CONDITION)
     # A line has no condition: only a screen's own name can claim one.
     if condition and (arms := _labels(table, condition, _rows_of(screens, table, aliases=False), screens.conditions)):
@@ -195,21 +183,33 @@ def _merged(screens: Screens, table: SampleTable, group_by: str | None) -> Scree
         notes.append(f"Took conditions from its column {condition}: {listing(dict.fromkeys(arms.values()))}.")
     if grouping and (groups := _labels(table, grouping, rows, screens.tissues)):
         merged = merged.regrouped(groups)
-        notes += _grouping_notes(
-            merged, grouping, [name for name in rows if len(rows[name]) > 1 and name not in groups]
-        )
+        notes.append(f"Grouped screens by its column {grouping}.")
+        if lacking := [name for name, tissue in zip(merged.names, merged.tissues, strict=True) if not tissue]:
+            notes.append(f"There is no tissue for {counted(len(lacking), 'screen')}: {listing(lacking)}.")
+        if ambiguous := [name for name, own in rows.items() if len(own) > 1 and name not in groups]:
+            notes.append(f"These names fit several lines of different tissues: {listing(ambiguous)}.")
+    origin = replace(merged.origin, notes=[*merged.origin.notes, *notes], aliases=_aliases(screens, table, rows))
+    return replace(merged, origin=origin)
+
+
+def _with_columns(screens: Screens, table: SampleTable, rows: Rows, grouping: str | None) -> Screens:
+    """Every column under its own header, and the tissues under ours too."""
+    kept = {word(name): name for name in screens.annotations} | {TISSUE: TISSUE, GROUP: "listed group"}
+    for place, column in enumerate(table.columns):
+        texts = _agreed(table, column, rows)
+        repeats_names = place == 0 and all(name == text for name, text in texts.items())
+        held_apart = column == OTHER_NAMES or word(column) == CONDITION or column == grouping == GROUP
+        if texts and not repeats_names and not held_apart:
+            screens = screens.annotated(kept.get(word(column), column), texts)
+    tissue = table.column(headers.TISSUE)
+    return screens.annotated(TISSUE, _labels(table, tissue, rows, screens.tissues)) if tissue else screens
+
+
+def _aliases(screens: Screens, table: SampleTable, rows: Rows) -> dict[str, Sequence[str]]:
+    """Each screen's other names so far, and those that all its rows give."""
     aliases = dict(screens.origin.aliases)
     for name, own in rows.items():
-        shared = [a for row in own[:1] for a in table.entries[row] if a and all(a in table.entries[r] for r in own)]
-        if known := list(dict.fromkeys([*aliases.get(name, ()), *shared])):
-            aliases[name] = known
-    return replace(merged, origin=replace(merged.origin, notes=[*merged.origin.notes, *notes], aliases=aliases))
-
-
-def _grouping_notes(screens: Screens, column: str, ambiguous: list[str]) -> list[str]:
-    notes = [f"Grouped screens by its column {column}."]
-    if lacking := [name for name, tissue in zip(screens.names, screens.tissues, strict=True) if not tissue]:
-        notes.append(f"There is no tissue for {counted(len(lacking), 'screen')}: {listing(lacking)}.")
-    if ambiguous:
-        notes.append(f"These names fit several lines of different tissues: {listing(ambiguous)}.")
-    return notes
+        if entries := [table.entries[row] for row in own]:
+            agreed = [alias for alias in entries[0] if alias and all(alias in entry for entry in entries)]
+            aliases[name] = list(dict.fromkeys([*aliases.get(name, ()), *agreed]))
+    return aliases

@@ -17,6 +17,8 @@ from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+import numpy as np
+
 from jloe_engine.errors import InputError
 from jloe_engine.files import limits
 from jloe_engine.files.archives import BLOCK, Opener, Spool, Unpacker, is_clutter, is_packed
@@ -56,22 +58,26 @@ class Source:
         return self._magic == b"\x89HDF\r\n\x1a\n"
 
     @cached_property
-    def _encoding(self) -> str:
-        # ASCII reads the same in every encoding, so those blocks are left out: a file can be gigabytes.
+    def _survey(self) -> tuple[int, str]:
+        """The number of lines and the encoding, from one pass that holds no line whole."""
+        lines, unbroken, telling = 0, 0, bytearray()
         with self.open() as stream:
-            return encoding_of(b"".join(block for block in self._blocks(stream) if not block.isascii()))
+            while block := stream.read(BLOCK):
+                codes = np.frombuffer(block, np.uint8)
+                ends = int(np.count_nonzero(codes == ord("\n")) or np.count_nonzero(codes == ord("\r")))
+                lines, unbroken = lines + ends, 0 if ends else unbroken + len(block)
+                limits.check_line(self.name, unbroken)
+                if not block.isascii():  # ASCII reads the same in every encoding, and a file can be gigabytes of it
+                    telling += block
+            return lines, encoding_of(bytes(telling))
 
-    def _blocks(self, stream: Any) -> Iterator[bytes]:
-        """The file's bytes, refused at a line too long to hold."""
-        unbroken = 0
-        while block := stream.read(BLOCK):
-            unbroken = 0 if b"\n" in block or b"\r" in block else unbroken + len(block)
-            limits.check_line(self.name, unbroken)
-            yield block
+    @property
+    def lines(self) -> int:
+        return self._survey[0]
 
     @contextmanager
     def text(self) -> Iterator[io.TextIOWrapper]:
-        with self.open() as stream, io.TextIOWrapper(stream, self._encoding) as text:
+        with self.open() as stream, io.TextIOWrapper(stream, self._survey[1]) as text:
             head = text.read(1024)
             if "\0" in head:
                 raise InputError(f"{self.name} is not a text table or a workbook. Save it as CSV, TSV or xlsx.")

@@ -96,10 +96,10 @@ class Table:
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row's line number and its cells as text."""
+        limits.check_cells(self.name, self.source.lines * len(self.header))
         with self._body() as text:
             lines = enumerate(text, self.header_line + 1)
             for number, line in lines:
-                limits.check_cells(self.name, number * len(self.header))
                 if cells := self._cells(number, line, lines, needed=1):
                     yield number, [tidy(cell) for cell in cells]
 
@@ -107,8 +107,8 @@ class Table:
         self, labels: Sequence[int], numbers: Sequence[int], *, counts: bool = False, progress: Progress = quietly
     ) -> Body:
         """Some columns as text and others as numbers. With `counts`, 1,234 is over a thousand."""
-        row_length = max(sum(map(len, row)) for row in self.sample) + len(self.header)
-        limits.check_values(self.name, 0.8 * len(numbers) * self.source.size / (row_length + 2 * len(self.header)))
+        limits.check_values(self.name, (self.source.lines - self.header_line) * len(numbers))
+        limits.check_rows(self.name, self.source.lines)
         progress(0, f"Reading {self.name}")
         outline, used = self._outline(labels, numbers), sorted(set(numbers))
         with explained(self.name):
@@ -138,13 +138,9 @@ class Table:
         columns = list(zip((names.append for names in outline.labels), labels, strict=True))
         separator, first, lead, needed = self.separator, labels[0], max(labels) + 1, max([*labels, *numbers]) + 1
         gaps = len(self.header) - 1 if separator != " " else -1
-        most_rows = min(limits.MAX_ROWS, limits.MAX_VALUES // max(len(numbers), 1))
         with self._body() as text:
             lines = enumerate(text, self.header_line + 1)
             for record, (number, line) in enumerate(lines):
-                if record > most_rows:
-                    limits.check_values(self.name, record * len(numbers))
-                    limits.check_rows(self.name, record)
                 if line[0] == '"' and (quoted := _QUOTED_LABEL.match(line)):
                     line = quoted[1] + line[quoted.end() :]
                 cells: list[str] | None = line.split(separator, lead)

@@ -73,8 +73,8 @@ def test_a_table_of_two_leaves_the_other_784_their_tissues(pancancer, write):
 
 
 def test_sangers_lines_get_their_tissues(shared):
-    screens = named("LS-1034", "OVCAR-3", "SIDM00136", "TT_THYROID")
-    expected = ("Bowel", "Ovary/Fallopian Tube", "Bowel", "Thyroid")
+    screens = named("LS-1034", "OVCAR-3", "SIDM00136", "ACH-000552", "TT_THYROID")
+    expected = ("Bowel", "Ovary/Fallopian Tube", "Bowel", "Bowel", "Thyroid")
     assert add_samples(screens, shared / "mirror/Model.csv").tissues == expected
     known_by_id = add_samples(named("x"), pd.DataFrame({"screen": ["x"], "model_id": ["SIDM00105"]}))
     assert add_samples(known_by_id, shared / "mirror/Model.csv").tissues == ("Ovary/Fallopian Tube",)
@@ -95,6 +95,7 @@ def test_lines_that_are_only_spelt_alike_are_not_shared():
 
     first, second = with_ids(["KM-H2", "x"], ["ACH-000815", "ACH-000552"]), with_ids(["KMH-2", "y"], ["ACH-002397", ""])
     assert match_screens_by_line(first, second).empty
+    assert len(match_screens_by_line(named("92.1"), named("921.1", "921.2"))) == 2
     pairs = match_screens_by_line(named("TT_THYROID", "HT29_rep1", "HT29_rep2"), named("TT_OESOPHAGUS", "HT-29"))
     assert pairs.to_numpy().tolist() == [["HT29", "HT29_rep1", "HT-29"], ["HT29", "HT29_rep2", "HT-29"]]
 
