@@ -36,8 +36,10 @@ window.jloe = window.jloe || {};
 
   jloe.download = async function (path) {
     const format = /\.(svg|png)$/.exec(path)?.[1];
-    jloe.flush?.();
-    if (path.endsWith(".pdf")) jloe.say("Drawing the PDF…");
+    if (path.endsWith(".pdf")) return jloe.act("pdf", /([^/]+)\.pdf$/.exec(path)[1]);
+    jloe.flush();
+    // A job's file comes with the job's own message.
+    if (!path.startsWith("made/")) jloe.say("");
     try {
       const source = format ? path.replace(/\w+$/, "json") : path;
       const response = await fetch(`${jloe.base}download/${source}?${jloe.query(jloe.options())}`);
@@ -48,7 +50,6 @@ window.jloe = window.jloe || {};
       } else {
         save(await response.blob(), nameOf(response));
       }
-      jloe.say("");
     } catch (error) {
       jloe.say(`Nothing was downloaded. ${error.message}`, true);
     }

@@ -1,111 +1,113 @@
-"""One zip with every figure and table in view, a workbook, a report, the settings and the methods."""
+"""One zip with every result that is set up, a workbook, a report, the settings and the methods."""
 
-import base64
-import math
 import textwrap
 import zipfile
+from concurrent.futures import Future
 from dataclasses import dataclass, field
-from datetime import date
 from pathlib import Path
 
-import jinja2
 import pandas as pd
 
-from dashboard.cards import Plot, Rows
-from dashboard.components.columns import column_named
 from dashboard.exports.files import csv_bytes, downloadable, gene_list_bytes, record_of
-from dashboard.exports.printing import print_figures
+from dashboard.exports.report import Item, report_bytes
 from dashboard.view import View
 from jloe_engine.errors import JloeError
-from jloe_engine.files.writing import flat, workbook_bytes
+from jloe_engine.files.writing import flat, safe_name, workbook_bytes
+from jloe_engine.plots.export import TooLowError, for_download
+from jloe_engine.plots.printing import order_files
 from jloe_engine.progress import Progress, stage
-from jloe_engine.reports import topics
 from jloe_engine.reports.methods import methods_text
-from jloe_engine.reports.results import Result, Topic
+from jloe_engine.reports.results import Plot, Result, Rows, Topic
+from jloe_engine.reports.topics import set_up
 from jloe_engine.store.home import writing
-from jloe_engine.version import VERSION
 
-REPORT_ROWS = 15
-_TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("dashboard", "exports"), autoescape=True)
+LARGEST_SHEET = 100_000  # cells; a larger table is only a CSV
+
+
+def _label(result: Result, made: Plot | Rows) -> str:
+    return f"{result.name} {made.subject[:50]}".strip()
 
 
 @dataclass
-class Entry:
-    """A card's result, or why there is none."""
+class _Bundle:
+    view: View
+    archive: zipfile.ZipFile
+    items: list[Item] = field(default_factory=list)
+    drawing: list[tuple[Item, Future[list[bytes]]]] = field(default_factory=list)
+    sheets: dict[str, pd.DataFrame] = field(default_factory=dict)
+    sheet_of: dict[str, str] = field(default_factory=dict)  # results with the same numbers share a sheet
 
-    page: Topic
-    card: Result
-    made: Plot | Rows | None = None
-    reason: str = ""
-    drawn: dict[str, bytes] = field(default_factory=dict)
+    def add(self, topic: Topic, result: Result) -> None:
+        try:
+            made = result.make(self.view)
+        except JloeError as error:
+            self.items.append(Item(topic.question, result.title, reason=str(error)))
+            return
+        if not isinstance(made, Plot | Rows):
+            return
+        name, table = safe_name(_label(result, made).replace(",", "")), made.data()
+        folder = "figures" if isinstance(made, Plot) else "tables"
+        item = Item.of(self.view, topic, result, made, f"{folder}/{name}", len(table))
+        self.items.append(item)
+        if isinstance(made, Plot):
+            self._draw(item, result, made)
+        if table.empty and isinstance(made, Rows):
+            return
+        self.archive.writestr(f"{item.path}.csv", csv_bytes(table, made.caveat))
+        if result.kind in ("genes", "list"):
+            self.archive.writestr(f"gene-lists/{name}.txt", gene_list_bytes(table, made.caveat))
+        if table.size <= LARGEST_SHEET and self.sheet_of.setdefault(result.file_stem, name) == name:
+            self.sheets[name] = flat(table, made.caveat)
+        item.sheet = self.sheet_of.get(result.file_stem, "")
 
-    @property
-    def image(self) -> str:
-        return base64.b64encode(self.drawn["svg"]).decode()
+    def _draw(self, item: Item, result: Result, plot: Plot) -> None:
+        """Chrome draws it while the next results are computed."""
+        try:
+            figure = downloadable(self.view, result, plot)
+        except TooLowError:
+            figure = for_download(plot.figure, result.heading(self.view, plot), plot.caveat, self.view.option("width"))
+            item.caption += " This figure is taller than was asked, since its parts would not fit."
+        self.drawing.append((item, order_files(figure, ["svg", "pdf"])))
 
-    @property
-    def caption(self) -> str:
-        return f"{self.made.finding} {self.made.caption}" if self.made else ""
+    def add_workbook(self, methods: str) -> None:
+        numbers = {name: str(number) for number, name in enumerate(self.sheets, 3)}
+        contents = pd.DataFrame(
+            [
+                (item.title, numbers.get(item.sheet, "too large"), f"{item.path}.csv")
+                for item in self.items
+                if item.rows
+            ],
+            columns=["result", "sheet", "file"],
+        )
+        lines = [line for paragraph in methods.splitlines() for line in textwrap.wrap(paragraph) or [""]]
+        sheets = {"about": pd.DataFrame({"methods": lines}), "contents": contents, **self.sheets}
+        self.archive.writestr("tables.xlsx", workbook_bytes(sheets), zipfile.ZIP_STORED)
 
-    @property
-    def first_rows(self) -> list[list[str]]:
-        """The table's titles, and then its first rows."""
-        if not isinstance(self.made, Rows):
-            return []
-        table = flat(self.made.table.iloc[:REPORT_ROWS])
-        titles = [self.made.titles.get(str(name), column_named(str(name)).title) for name in table.columns]
-        return [titles, *([_cell(cell) for cell in row] for row in table.itertuples(index=False))]
-
-
-def _cell(cell: object) -> str:
-    if isinstance(cell, bool):
-        return "yes" if cell else ""
-    if not isinstance(cell, float):
-        return str(cell)
-    return "" if math.isnan(cell) else format(cell, ",.0f" if abs(cell) >= 1000 else ".3g")
-
-
-def _lines(text: str) -> list[str]:
-    """Short enough to read in a spreadsheet's column."""
-    return [line for paragraph in text.splitlines() for line in textwrap.wrap(paragraph) or [""]]
-
-
-def _entries(view: View, progress: Progress) -> list[Entry]:
-    view.progress, entries = progress, []
-    for entry in topics.entries(view):
-        if isinstance(entry.made, Plot | Rows):
-            entries.append(Entry(entry.topic, entry.result, entry.made))
-        elif isinstance(entry.made, JloeError):
-            entries.append(Entry(entry.topic, entry.result, reason=str(entry.made)))
-    return entries
+    def add_drawings(self, progress: Progress) -> None:
+        for index, (item, order) in enumerate(self.drawing):
+            progress(index / len(self.drawing), f"Drawing figure {index + 1} of {len(self.drawing)}")
+            item.svg, pdf = order.result()
+            self.archive.writestr(f"{item.path}.svg", item.svg)
+            self.archive.writestr(f"{item.path}.pdf", pdf, zipfile.ZIP_STORED)
 
 
 def write_bundle(view: View, path: Path, progress: Progress) -> None:
-    entries = _entries(view, stage(progress, 0, 10))
-    methods, record = methods_text(view), record_of(view)
-    plots = [(entry, entry.made) for entry in entries if isinstance(entry.made, Plot)]
-    figures = [downloadable(view, entry.card, plot) for entry, plot in plots]
-    printed = print_figures(figures, ["svg", "pdf"], lambda share, doing: progress(0.1 + 0.8 * share, doing))
-    for (entry, _), (svg, pdf) in zip(plots, printed, strict=True):
-        entry.drawn = {"svg": svg, "pdf": pdf}
-
-    progress(0.9, "Writing the workbook and the report")
-    files: dict[str, bytes] = {"methods.txt": methods.encode(), "settings.json": record.to_json()}
-    sheets: dict[str, pd.DataFrame] = {"about": pd.DataFrame({"methods": _lines(methods)})}
-    for entry in entries:
-        name = entry.card.name
-        if made := entry.made:
-            folder = "figures" if isinstance(made, Plot) else "tables"
-            files |= {f"{folder}/{name}.{kind}": content for kind, content in entry.drawn.items()}
-            files[f"{folder}/{name}.csv"] = csv_bytes(made)
-            sheets[name] = flat(made.data(), made.caveat)
-            if entry.card.kind in ("genes", "list"):
-                files[f"gene-lists/{name}.txt"] = gene_list_bytes(made)
-    files["tables.xlsx"] = workbook_bytes(sheets)
-    about = {"view": view, "record": record, "version": VERSION, "today": date.today(), "methods": methods}
-    files["report.html"] = _TEMPLATES.get_template("report.html").render(entries=entries, **about).encode()
-    with writing("The bundle was not made"):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, content in files.items():
-                archive.writestr(name, content)
+    """Tables of every gene in every screen are left to `jloe run`, which the settings file repeats."""
+    results = [(topic, result) for topic in set_up(view) for result in topic.results if result.kind != "matrices"]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with (
+        writing("The bundle was not made"),
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        bundle = _Bundle(view, archive)
+        for index, (topic, result) in enumerate(results):
+            view.progress = stage(stage(progress, 0, 2), index, len(results))
+            view.progress(0, result.title)
+            bundle.add(topic, result)
+        methods, record = methods_text(view), record_of(view)
+        progress(0.5, "Writing the workbook")
+        bundle.add_workbook(methods)
+        bundle.add_drawings(stage(progress, 1, 2))
+        archive.writestr("methods.txt", methods)
+        archive.writestr("settings.json", record.to_json())
+        archive.writestr("report.html", report_bytes(view, bundle.items, methods, record))

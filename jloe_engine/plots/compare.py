@@ -7,6 +7,7 @@ import pandas as pd
 
 from jloe_engine.arrays import Floats
 from jloe_engine.plots import marks
+from jloe_engine.plots.facets import combined
 from jloe_engine.plots.theme import (
     BLUE,
     GREEN,
@@ -30,6 +31,7 @@ from jloe_engine.plots.theme import (
 )
 from jloe_engine.studies.pairs import CLASSES, CLEARLY_DISPENSABLE, Pair
 
+_OWNERS = {"Shared": BLUE, "Other's own": GREEN}
 _CLASS_COLOURS = dict(zip(CLASSES, (BLUE, ORANGE, VERMILION, GREY), strict=True))
 
 
@@ -62,22 +64,15 @@ def overlaps(table: pd.DataFrame, first: str, second: str) -> Figure:
 
 def cross_scores(judges: Sequence[tuple[str, str, Mapping[str, Floats]]]) -> Figure:
     """For each dataset: its name, its unit, and its scores of the shared always-essentials and of the other's own."""
-    traces, axes = [], {}
-    for index, (name, unit, groups) in enumerate(judges):
-        number = "2" * index
-        for place, (scores, colour) in enumerate(zip(groups.values(), (BLUE, GREEN), strict=True)):
-            where = {"xaxis": f"x{number}", "yaxis": f"y{number}"}
-            traces += [trace | where for trace in marks.violins([place], [scores], colour)]
-        ticks = [
-            f"{title} ({len(scores):,})"
-            for title, scores in zip(("Shared", "Other's own"), groups.values(), strict=True)
-        ]
-        domain = [0.58 * index, 0.42 + 0.58 * index]
-        axes[f"xaxis{number}"] = labelled(
-            ticks, domain=domain, anchor=f"y{number}", tickangle=0, tickfont={"size": 10}
-        ) | axis(f"In {short(name, 28)}")
-        axes[f"yaxis{number}"] = axis(f"Mean {unit}", anchor=f"x{number}")
-    return figure(traces, {}, {}, 320, note=marks.VIOLINS, margin={"t": 12}, **axes)
+    parts = []
+    for _, unit, groups in judges:
+        traces, ticks = [], []
+        for place, (scores, (title, colour)) in enumerate(zip(groups.values(), _OWNERS.items(), strict=True)):
+            traces += marks.violins([place], [scores], colour)
+            ticks.append(f"{title} ({len(scores):,})")
+        x = labelled(ticks, tickangle=0, tickfont={"size": 10}) | axis("Always-essentials")
+        parts.append(figure(traces, x, axis(f"Mean {unit}"), 300, note=marks.VIOLINS, margin={"t": 6}))
+    return combined(parts, [f"In {short(name, 28)}" for name, _, _ in judges])
 
 
 def pair_scatter(pair: Pair) -> Figure:

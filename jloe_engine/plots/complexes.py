@@ -1,6 +1,7 @@
 """Subunits by screens."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 
 from jloe_engine.arrays import Ints
 from jloe_engine.callers.calls import VERDICTS
+from jloe_engine.errors import counted
 from jloe_engine.plots import marks
 from jloe_engine.plots.theme import (
     BLUE,
@@ -20,6 +22,7 @@ from jloe_engine.plots.theme import (
     by_column,
     by_point,
     figure,
+    heading,
     label,
     labelled,
     on_click,
@@ -40,55 +43,64 @@ _STEPS = [
 
 def call_heatmaps(
     subunits: Sequence[str],
-    panels: Mapping[str, tuple[Sequence[str], Ints]],
+    facets: Mapping[str, tuple[Sequence[str], Ints]],
     complexes: Mapping[str, int],
     screens_clicked: Sequence[str],
 ) -> Figure:
-    """`panels` are, by title, screens' labels and verdicts. `complexes` are, by name, the rows at which they begin.
+    """`facets` are, by title, screens' labels and verdicts. `complexes` are, by name, the rows at which they begin.
 
     A click in the first facet marks one of `screens_clicked`.
     """
     traces: list[Trace] = []
     layout: dict[str, Any] = {}
-    titles, bottom, share = [], 34, 1 / len(panels)
-    for index, (title, (screens, verdicts)) in enumerate(panels.items()):
-        number, gap = str(index + 1) * bool(index), int(len(screens) <= MOST_RULED_SCREENS)
+    titles, named, share = [], [], 1 / len(facets)
+    for index, (title, (screens, verdicts)) in enumerate(facets.items()):
+        number, clicked = (str(index + 1), [""] * len(screens)) if index else ("", screens_clicked)
         traces.append(
             {
                 **{"type": "heatmap", "z": verdicts, "x0": 0, "dx": 1, "y0": 0, "dy": 1, "xaxis": f"x{number}"},
                 **{"colorscale": _STEPS, "zmin": -0.5, "zmax": len(VERDICTS) - 0.5, "showscale": False},
-                **{"xgap": gap, "ygap": 1, "text": np.array(VERDICTS, dtype=object)[verdicts]},
+                **{"xgap": int(len(screens) <= MOST_RULED_SCREENS), "ygap": 1},
+                "text": np.array(VERDICTS, dtype=object)[verdicts],
                 "hovertemplate": "%{y} in %{x}: %{text}<extra></extra>",
-                "meta": on_click(
-                    "gene", gene=by_point(subunits), screen=by_column([""] * len(screens) if index else screens_clicked)
-                ),
+                "meta": on_click("gene", gene=by_point(subunits), screen=by_column(clicked)),
             }
         )
-        named = len(screens) <= MOST_NAMED_SCREENS
-        domain = [index * share + 0.012 * bool(index), (index + 1) * share - 0.012 * (index + 1 < len(panels))]
-        columns = labelled(screens, domain=domain, showline=False, showticklabels=named, tickangle=-90)
-        columns |= {"tickfont": {"size": 9}} | axis(
-            "" if named else f"{len(screens):,} screens (point at a cell for its name)"
-        )
-        layout[f"xaxis{number}"] = columns
-        bottom = max(bottom, round(0.85 * room_for(screens)) * named)
-        titles.append(label(short(title, 60), domain[0], 1, "left", "bottom", font={"size": 12}))
+        is_named = len(screens) <= MOST_NAMED_SCREENS
+        named += screens if is_named else []
+        domain = [index * share + 0.012 * bool(index), (index + 1) * share - 0.012 * (index + 1 < len(facets))]
+        columns = labelled(screens, domain=domain, showline=False, showticklabels=is_named, tickangle=-90)
+        layout[f"xaxis{number}"] = columns | {"tickfont": {"size": 9}} | axis(counted(len(screens), "screen"))
+        titles.append(heading(short(title, 60), number) | {"yref": "y domain"})
     for verdict in reversed(VERDICTS):
-        key = marks.verdict_marker(verdict) | {"symbol": "square"}
-        traces.append(marks.points([np.nan], [np.nan], key["color"], verdict.capitalize(), size=11, marker=key))
+        if any((verdicts == VERDICTS.index(verdict)).any() for _, verdicts in facets.values()):
+            key = marks.verdict_marker(verdict) | {"symbol": "square"}
+            traces.append(marks.points([np.nan], [np.nan], key["color"], verdict.capitalize(), size=11, marker=key))
     stroke = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "line": {"color": WHITE, "width": 4}}
     height = max(ROW_PIXELS * len(subunits), min(22 * len(subunits), 260))
+    bottom, names = round(0.85 * room_for(named)) + 26, _complex_names(complexes, len(subunits))
     return figure(
         traces,
         {},
         labelled(subunits, down=True, showline=False, tickfont={"size": 10}),
         height + bottom + 50,
-        margin={"l": room_for(subunits), "b": bottom, "t": 50},
+        note=marks.poor_note(named),
+        margin={"l": room_for(subunits), "b": bottom, "t": 50, "r": 22},
         legend={"y": 1 + 22 / height},
-        annotations=titles,
+        annotations=[*titles, *names],
         shapes=[stroke | {"y0": row - 0.5, "y1": row - 0.5} for row in complexes.values() if row],
         **layout,
     )
+
+
+def _complex_names(complexes: Mapping[str, int], rows: int) -> list[dict[str, Any]]:
+    """Each beside its rows. A single complex is named by the figure's title."""
+    spans = zip(complexes, pairwise([*complexes.values(), rows]), strict=True)
+    return [
+        label(name, 1, (first + end - 1) / 2, "left", "middle", yref="y", textangle=90)
+        for name, (first, end) in spans
+        if len(complexes) > 1
+    ]
 
 
 def misses_by_quality(table: pd.DataFrame) -> Figure:
@@ -105,5 +117,6 @@ def misses_by_quality(table: pd.DataFrame) -> Figure:
     ]
     most = max(int(table["missed"].max()), 3)
     y = axis("Subunits missed", range=[-0.05 * most, 1.08 * most], **({"dtick": 1} if most < 8 else {}))
-    lines = [rule("x", PAPER_MINIMUM)] * bool(table["f_measure"].min() < PAPER_MINIMUM < table["f_measure"].max())
-    return figure(traces, axis("Screen quality (F-measure)"), y, 400, shapes=lines)
+    is_crossed = table["f_measure"].min() < PAPER_MINIMUM < table["f_measure"].max()
+    lines = [rule("x", PAPER_MINIMUM, name="The paper's least quality")] if is_crossed else []
+    return figure(traces, axis("Screen quality (F-measure)"), y, 400, note="A point for each screen.", shapes=lines)

@@ -17,6 +17,10 @@ USUAL_WIDTH_MM, PIXELS_PER_MM = 180, 96 / 25.4
 SIZES = {name: Spec("hits", f"The {name} of a figure, in mm,", "", 50, 1000) for name in ("width", "height")}
 
 
+class TooLowError(SettingsError):
+    """A figure's parts don't fit in the height that was asked for."""
+
+
 def for_download(figure: Figure, title: str, caveat: str, width_mm: str = "", height_mm: str = "") -> Figure:
     """Sizes are as typed. Without a height, the figure has the one that its facets need."""
     return as_vectors(_for_paper(Chart(figure, title, caveat), width_mm, height_mm))
@@ -46,7 +50,7 @@ def _for_paper(chart: Chart, width_mm: str, height_mm: str) -> Figure:
     figure = laid_out(chart.figure, width, height, chart.title, chart.figure["layout"]["meta"]["note"], chart.caveat)
     needed = figure["layout"]["height"]
     if height and needed > height:
-        raise SettingsError(
+        raise TooLowError(
             f"At a width of {across:g} mm, '{chart.title}' needs a height of {math.ceil(needed / PIXELS_PER_MM)} mm "
             "or more. Leave the height empty to let each figure choose its own."
         )

@@ -40,7 +40,8 @@ def cumulative_curve(table: pd.DataFrame, models: dict[str, Floats]) -> Figure:
     for (name, curve), (colour, dash) in zip(models.items(), ((VERMILION, ""), (INK, "dash")), strict=False):
         traces.append(marks.line(np.arange(1, len(curve) + 1), curve, colour, name, hover, dash))
     screens = axis("Screens", dtick=1 if len(table) <= 12 else 2)
-    return figure(traces, screens, axis("Genes that were a hit", rangemode="tozero"), 340)
+    note = "Points are means over every order of the screens, and whiskers are SD."
+    return figure(traces, screens, axis("Genes that were a hit", rangemode="tozero"), 340, note=note)
 
 
 def error_heatmap(fit: Fit, chosen: tuple[int, float] | None) -> Figure:
@@ -76,7 +77,7 @@ def error_heatmap(fit: Fit, chosen: tuple[int, float] | None) -> Figure:
         traces.append(marks.points([chosen[0]], [chosen[1] * 100], INK, "Your model", size=11, marker=cross))
     x = axis("Essential genes in the model", range=[essentials[0] - across / 2, essentials[-1] + across / 2])
     y = axis("Model's FDR for one screen (%)", range=[fdrs[0] - up / 2, fdrs[-1] + up / 2])
-    return figure(traces, x, y, 340, margin={"l": 50, "r": 76})
+    return figure(traces, x, y, 340, note="Good fits have at most twice the least error.", margin={"l": 50, "r": 76})
 
 
 def _outline(region: np.ndarray) -> tuple[Floats, Floats]:
@@ -94,11 +95,12 @@ def planner_curves(plan: Plan) -> Figure:
     traces = []
     for least, colour in _RULE_COLOURS.items():
         rows = at_least == least
-        for number, panel in (("recall", ""), ("fdr", "2")):
-            where = {"xaxis": f"x{panel}", "yaxis": f"y{panel}", "legendgroup": str(least)}
+        for number, facet in (("recall", ""), ("fdr", "2")):
+            where = {"xaxis": f"x{facet}", "yaxis": f"y{facet}", "legendgroup": str(least)}
             percent, hover = 100 * plan.table[f"data_{number}"].to_numpy()[rows], f"%{{y:.1f}}% for {least} of %{{x}}"
-            name = "" if panel else f"Hit in at least {least}"
+            name = "" if facet else f"Hit in at least {least}"
             traces.append(marks.dotted_line(screens[rows], percent, colour, name, hover, **where))
+    targets = {"y": plan.settings.target_recall, "y2": plan.settings.target_fdr}
     return figure(
         traces,
         axis("Screens run", domain=[0, 0.45], dtick=1),
@@ -106,5 +108,5 @@ def planner_curves(plan: Plan) -> Figure:
         280,
         xaxis2=axis("Screens run", domain=[0.55, 1], dtick=1, anchor="y2"),
         yaxis2=axis("FDR (%)", anchor="x2", rangemode="tozero"),
-        shapes=[rule("y", 100 * plan.settings.target_recall), rule("y2", 100 * plan.settings.target_fdr)],
+        shapes=[rule(y, 100 * target, name="Target") for y, target in targets.items()],
     )

@@ -1,6 +1,6 @@
 """Traces that several figures share. A `hover` is a Plotly template, and never holds users' text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,13 @@ VIOLIN_POINTS = 60
 # Notes for figures with these marks.
 BOXES = "Boxes span the quartiles around the median."
 VIOLINS = "Outlines are distributions, with a dot at the median and a bar between the quartiles."
+POOR_MARK = " †"  # after the name of a screen
 NO_HOVER = {"hoverinfo": "skip"}
+
+
+def poor_note(labels: Iterable[str]) -> str:
+    marked = any(label.endswith(POOR_MARK) for label in labels)
+    return f"{POOR_MARK.strip()} marks a screen of low quality." if marked else ""
 
 
 def _trace(kind: str, x: ArrayLike, y: ArrayLike, name: str, hover: str) -> Trace:

@@ -43,14 +43,16 @@ _DRAW = """async (figure) => {
 }"""
 
 
-def print_figures(figures: Iterable[Figure], formats: Sequence[str], progress: Progress = quietly) -> list[list[bytes]]:
-    """Each figure from `export.for_download` in each format, "svg" or "pdf".
+def order_files(figure: Figure, formats: Sequence[str]) -> Future[list[bytes]]:
+    """A figure from `export.for_download` in each format, "svg" or "pdf". Chrome draws while the caller goes on."""
+    return _PRINTER.order(figure_json(figure).decode(), formats)
 
-    Given a generator, Chrome draws one figure while the next is computed.
-    """
+
+def print_figures(figures: Iterable[Figure], formats: Sequence[str], progress: Progress = quietly) -> list[list[bytes]]:
+    """Each figure in each format."""
     orders: list[Future[list[bytes]]] = []
     try:
-        orders.extend(_PRINTER.order(figure_json(figure).decode(), formats) for figure in figures)
+        orders.extend(order_files(figure, formats) for figure in figures)
         for index, order in enumerate(orders):
             progress(index / len(orders), f"Drawing figure {index + 1} of {len(orders)}")
             order.result()

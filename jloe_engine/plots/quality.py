@@ -70,13 +70,15 @@ def replicate_agreement(correlations: pd.DataFrame) -> Figure:
     names, values = correlations.index.tolist(), correlations.to_numpy(dtype=float)
     cells = {"type": "heatmap", "z": values.round(3), "x0": 0, "dx": 1, "y0": 0, "dy": 1, "xgap": 2, "ygap": 2}
     scale = {"colorscale": [[0, "#ffffff"], [1, "#8cc2e8"]], "zmin": 0, "zmax": 1, "showscale": False}
+    is_numbered, note = len(names) <= 10, "Pearson's r of the genes' fold changes, from 0 (white) to 1 (blue)."
     numbers = [
         label(f"{values[cell]:.2f}", cell[1], cell[0], "center", "middle", xref="x", yref="y")
         for cell in np.ndindex(values.shape)
+        if is_numbered
     ]
     traces = [cells | scale | {"hovertemplate": "%{x} and %{y}: r = %{z}<extra></extra>"}]
     x, y = labelled(names, showline=False, automargin=True), labelled(names, down=True, showline=False)
-    return figure(traces, x, y, margin={"l": room_for(names), "t": 12}, annotations=numbers * (len(names) <= 10))
+    return figure(traces, x, y, margin={"l": room_for(names), "t": 12}, note=note, annotations=numbers)
 
 
 def reference_densities(table: pd.DataFrame) -> Figure:
@@ -102,8 +104,8 @@ def chromosome(genes: pd.DataFrame) -> Figure:
     """One chromosome's genes, before the correction and after it."""
     megabases, names = genes["start"].to_numpy() / 1e6, texts(genes.index)
     traces = [
-        marks.points(megabases, genes[column], colour, name, "%{text}: %{y:.2f}", 3, text=names, yaxis=panel)
-        for column, colour, name, panel in (("logFC", GREY, "Before", "y2"), ("corrected_logFC", BLUE, "After", "y"))
+        marks.points(megabases, genes[column], colour, name, "%{text}: %{y:.2f}", 3, text=names, yaxis=facet)
+        for column, colour, name, facet in (("logFC", GREY, "Before", "y2"), ("corrected_logFC", BLUE, "After", "y"))
     ]
     y = axis("Log2 fold change", domain=[0, 0.47], zeroline=True, zerolinecolor=INK)
     above = y | {"domain": [0.53, 1], "matches": "y"}

@@ -1,6 +1,7 @@
 """JLOE's calls: beside plain thresholds, for one gene, and against a reference panel."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,9 +46,19 @@ def calls_by_method(comparison: ThresholdComparison, column: str, title: str) ->
         if p == p:
             words = p_words(p) if p <= SIGNIFICANT else "not significant"
             tests.append(label(words, place, 1, "center", "bottom", xref="x"))
+    note = f"{marks.BOXES} Dots are outlying screens."
+    if tests:
+        note += f" p is against {comparison.calls.title} (t-test, Bonferroni)."
     methods = labelled(comparison.methods)
     methods["ticktext"] = [name.replace(" (", "<br>(") for name in methods["ticktext"]]
-    return figure(traces, methods | {"tickangle": 0}, axis(title, rangemode="tozero"), annotations=tests)
+    return figure(traces, methods | {"tickangle": 0}, axis(title, rangemode="tozero"), note=note, annotations=tests)
+
+
+def _screens_axis(names: Sequence[str], title: str) -> tuple[dict[str, Any], int]:
+    """An axis of screens, which names them where they are few, and the margin that it needs."""
+    if len(names) > MOST_NAMED_SCREENS:
+        return axis(title), 44
+    return labelled(names, tickangle=-90, tickfont={"size": 9}) | axis(title), round(0.85 * room_for(names)) + 28
 
 
 def ranked_scores(
@@ -69,8 +80,7 @@ def ranked_scores(
         traces.append(
             marks.points(places[rows], scores, None, verdict.capitalize(), hover, size, text=shown, marker=marker)
         )
-    x = labelled(labels, tickangle=-90, tickfont={"size": 9}) if named else axis("Screens, strongest first")
-    bottom = max(44, round(0.85 * room_for(labels)) * named)
+    x, bottom = _screens_axis(labels, "Screens, strongest first")
     rows, ring = measured.index == own, {"symbol": "circle-open", "line": {"width": 2}}
     traces.append(marks.points(places[rows], measured[score].to_numpy()[rows], VERMILION, own, size=17, marker=ring))
     y = axis(f"{gene}: {kind.unit}")
@@ -79,6 +89,7 @@ def ranked_scores(
         x,
         y,
         290 + bottom,
+        note=marks.poor_note(labels if named else []),
         margin={"b": bottom},
         shapes=[] if threshold is None else [rule("y", threshold, name="Threshold")],
     )
@@ -94,8 +105,7 @@ def calls_by_screen(calls: Calls) -> Figure:
         for name, (cells, colour) in parts.items()
         if calls.can_rescue or name == "Hits"
     ]
-    named = len(names) <= MOST_NAMED_SCREENS
-    x, bottom = (labelled(names, tickangle=-90), room_for(names)) if named else (axis("Screens"), 44)
+    x, bottom = _screens_axis(names, "Screens")
     return figure(traces, x, axis("Genes called"), 260 + bottom, margin={"b": bottom}, barmode="stack")
 
 
@@ -117,7 +127,7 @@ def score_against_support(table: pd.DataFrame, score: str, unit: str, threshold:
             )
         )
     x, y = axis(f"My screen's {unit}", fixedrange=False), axis("Reference screens with a hit", fixedrange=False)
-    return figure(traces, x, y, 320, shapes=[rule("x", threshold)], legend={"itemsizing": "constant"})
+    return figure(traces, x, y, 320, shapes=[rule("x", threshold, name="Threshold")], legend={"itemsizing": "constant"})
 
 
 def scale_and_quality(table: pd.DataFrame, unit: str) -> Figure:

@@ -1,4 +1,4 @@
-"""Figures by bin: the number of a panel's screens in which a gene is a hit."""
+"""Figures by bin: the number of a draw's screens in which a gene is a hit."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,7 @@ from jloe_engine.plots import marks
 from jloe_engine.plots.theme import BLUE, GREY, INK, ORANGE, PURPLE, Figure, axis, figure, rule
 from jloe_engine.studies.near_misses import DrawnCalls
 
-_PANELS = {"initial": ("Initial hits", BLUE), "subsequent": ("Subsequent hits", PURPLE)}
+_DRAWS = {"initial": ("Initial hits", BLUE), "subsequent": ("Subsequent hits", PURPLE)}
 
 
 def _bins(size: int, what: str = "a hit", shown: int | None = None) -> dict[str, object]:
@@ -22,7 +22,7 @@ def hits_by_bin(table: pd.DataFrame) -> Figure:
     hover = "%{y:,.1f} genes in bin %{x}"
     traces = [
         marks.bars(table.index, table[column], colour, name, hover, error_y=marks.spread(table[f"{column}_sd"]))
-        for column, (name, colour) in _PANELS.items()
+        for column, (name, colour) in _DRAWS.items()
         if table[column].notna().any()
     ]
     note = "Bars are means over draws of screens, and whiskers are SD."
@@ -50,9 +50,9 @@ def prior_steps(priors: Priors, unit: str) -> Figure:
 
 def expression_by_bin(table: pd.DataFrame) -> Figure:
     traces = [
-        marks.dotted_line(table.index, table[f"{panel}_expression"], colour, name, "%{y:.2f} in bin %{x}")
-        for panel, (name, colour) in _PANELS.items()
-        if table[f"{panel}_expression"].notna().any()
+        marks.dotted_line(table.index, table[f"{draw}_expression"], colour, name, "%{y:.2f} in bin %{x}")
+        for draw, (name, colour) in _DRAWS.items()
+        if table[f"{draw}_expression"].notna().any()
     ]
     return figure(traces, _bins(len(table)), axis("Mean expression, log2(TPM+1)", rangemode="tozero"), showlegend=True)
 

@@ -87,7 +87,11 @@ def above(block: Block, lengths: Lengths, clear: Lengths) -> list[Annotation]:
 
 
 def beside(block: Block, room: float) -> list[Annotation]:
-    return [_set(one, SMALL, room, x=1, xshift=GAP) for one in with_role(block, "beside")]
+    """`room` is for level labels."""
+    return [
+        _set(one, SMALL, ticks.LONGEST_TURNED if one.get("textangle") else room, x=1, xshift=GAP)
+        for one in with_role(block, "beside")
+    ]
 
 
 def apart(block: Block, labels: list[Annotation], lengths: Lengths) -> list[Annotation]:
