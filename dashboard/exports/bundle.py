@@ -25,7 +25,7 @@ LARGEST_SHEET = 100_000  # cells; a larger table is only a CSV
 
 
 def _label(result: Result, made: Plot | Rows) -> str:
-    return f"{result.name} {made.subject[:50]}".strip()
+    return f"{result.name} ({made.subject[:50]})" if made.subject else result.name
 
 
 @dataclass

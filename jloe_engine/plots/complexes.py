@@ -53,7 +53,8 @@ def call_heatmaps(
     """
     traces: list[Trace] = []
     layout: dict[str, Any] = {}
-    titles, named, share = [], [], 1 / len(facets)
+    named: list[str] = []  # the screens whose names show
+    titles, share = [], 1 / len(facets)
     for index, (title, (screens, verdicts)) in enumerate(facets.items()):
         number, clicked = (str(index + 1), [""] * len(screens)) if index else ("", screens_clicked)
         traces.append(
