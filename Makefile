@@ -4,13 +4,16 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: run test lint benchmark browser
+.PHONY: run test quick lint benchmark browser
 
 run: $(INSTALLED)
 	@$(BIN)/python app.py $(ARGS)
 
 test: $(INSTALLED) browser
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
+
+quick: $(INSTALLED)
+	$(BIN)/python -m pytest -n 2 -m "not slow" $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

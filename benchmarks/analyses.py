@@ -11,6 +11,7 @@ from benchmarks.inputs import LARGEST_TISSUE, Inputs
 from benchmarks.measure import Row, Tables, allocated, compared, duration, in_turns, times
 from jloe_engine import Analysis, Screens, analyse, rescue, rescue_against
 from jloe_engine.arrays import Floats
+from jloe_engine.gene_search import find_gene
 from jloe_engine.method.priors import Priors
 from jloe_engine.published import COMPLEXES
 from jloe_engine.screens import ALL
@@ -19,7 +20,6 @@ from jloe_engine.studies import near_misses
 from jloe_engine.studies.call_tables import by_gene
 from jloe_engine.studies.complexes import complex_calls, rank_complexes
 from jloe_engine.studies.enrichment import enrichment_gain
-from jloe_engine.studies.gene import find_gene
 
 DRAWS = 100
 

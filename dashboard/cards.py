@@ -52,6 +52,7 @@ class Page:
     controls: Callable[[View], list[Children]] | None = None
     hosts: Sequence[str] = ()  # settings shown here, and so not in the sidebar
     needs: Sequence[str] = ()  # settings that the sidebar shows for this page, whichever caller is chosen
+    caller_option: str = "caller"  # the option that names this page's caller
     actions: Sequence[Action] = ()
     # By option, those that were chosen under it, and so are dropped when it changes.
     dependents: Mapping[str, Sequence[str]] = field(default_factory=dict)

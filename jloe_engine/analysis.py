@@ -7,6 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from jloe_engine.callers import caller_named, jloe, threshold
+from jloe_engine.callers.calibrated.appraisal import Appraisal, appraise
 from jloe_engine.callers.caller import Caller, Request
 from jloe_engine.callers.calls import Calls
 from jloe_engine.callers.jloe import JloeCalls
@@ -160,6 +161,10 @@ class Analysis:
         """JLOE, whichever caller is chosen."""
         self._require("jloe")
         return jloe.call(self.request)
+
+    def appraise(self, calls: Calls) -> Appraisal:
+        """The estimated FDR of any caller's lists, and what the panel says of their genes."""
+        return appraise(calls, self.references.markers(calls.screens, "An estimated FDR"), self.panel())
 
     @cached_property
     def thresholds(self) -> ThresholdComparison:

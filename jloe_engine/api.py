@@ -1,6 +1,7 @@
 """The analyses as plain functions: screens first, and any setting as a keyword."""
 
 import inspect
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
@@ -8,8 +9,11 @@ from typing import Any, Concatenate, TypeVar
 
 from jloe_engine.analysis import Analysis
 from jloe_engine.callers import jloe
+from jloe_engine.callers.calibrated import calls as calibrated
+from jloe_engine.callers.calibrated.calls import CalibratedCalls
+from jloe_engine.callers.calls import Calls
 from jloe_engine.callers.jloe import JloeCalls
-from jloe_engine.errors import SettingsError
+from jloe_engine.errors import CallWarning, SettingsError
 from jloe_engine.keywords import suggesting
 from jloe_engine.method.cumulative import Cumulative
 from jloe_engine.method.saturation import Saturation
@@ -20,6 +24,7 @@ from jloe_engine.store.home import Home
 from jloe_engine.store.references import References
 
 Returned = TypeVar("Returned")
+SomeCalls = TypeVar("SomeCalls", bound=Calls)
 
 
 def with_settings(function: Callable[Concatenate[Settings, ...], Returned]) -> Callable[..., Returned]:
@@ -86,4 +91,16 @@ def rescue(settings: Settings, screens: Screens, *, tissue: str | None = None) -
 def rescue_against(settings: Settings, screens: Screens, reference: Screens, *, tissue: str = ALL) -> JloeCalls:
     """JLOE on each of `screens` alone, with the evidence of a `tissue` of `reference`."""
     analysis = analysis_of(screens, ALL, settings)
-    return analysis.against(analysis.of(reference, tissue))
+    return _warned(analysis.against(analysis.of(reference, tissue)))
+
+
+@with_settings
+def call(settings: Settings, screens: Screens, *, panel: Screens | None = None, tissue: str = ALL) -> CalibratedCalls:
+    """The calibrated caller: each screen's essential genes at `max_fdr`, with the evidence of any `panel`."""
+    return _warned(calibrated.call(analysis_of(screens, tissue, settings, panel).request))
+
+
+def _warned(calls: SomeCalls) -> SomeCalls:
+    for sentence in calls.warnings:
+        warnings.warn(sentence, CallWarning, stacklevel=5)
+    return calls

@@ -54,6 +54,10 @@ class MissingReferenceError(AnalysisError):
         return f"{self.need} In a terminal, run `jloe fetch {' '.join(self.keys)}`."
 
 
+class CallWarning(UserWarning):
+    """Calls were made, but need care: a screen failed, or its scale is not its reference's."""
+
+
 def listing(items: Iterable[object], most: int = 6) -> str:
     """The first few items, for a message.
 

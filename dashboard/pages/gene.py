@@ -6,8 +6,9 @@ from dashboard.cards import Card, Children, Page
 from dashboard.components import controls
 from dashboard.components.notices import caution, hint, sentence
 from dashboard.view import View
+from jloe_engine.gene_search import search_genes
 from jloe_engine.reports.topics.gene import TOPIC, gene_name, gene_table, typed_gene
-from jloe_engine.studies.gene import gene_summary, search_genes
+from jloe_engine.studies.gene import gene_summary
 
 SEARCH = controls.control_id("gene", "choice")
 

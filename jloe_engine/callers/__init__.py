@@ -1,10 +1,11 @@
 """The ways of calling a gene essential. Each returns `Calls`."""
 
 from jloe_engine.callers import jloe, threshold
+from jloe_engine.callers.calibrated import calls as calibrated
 from jloe_engine.callers.caller import Caller
 from jloe_engine.errors import SettingsError, listing
 
-CALLERS = {caller.name: caller for caller in (jloe.CALLER, threshold.CALLER)}
+CALLERS = {caller.name: caller for caller in (jloe.CALLER, calibrated.CALLER, threshold.CALLER)}
 
 
 def caller_named(name: str) -> Caller:

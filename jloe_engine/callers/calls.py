@@ -11,6 +11,7 @@ import pandas as pd
 from jloe_engine.arrays import Bools, Floats, Ints, count, ratio
 from jloe_engine.counts.evidence import ONE_GUIDE, rests_on_one_guide
 from jloe_engine.errors import counted
+from jloe_engine.gene_search import find_gene
 from jloe_engine.kinds import Kind
 from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.screens import Screens
@@ -206,6 +207,10 @@ class Calls(Plottable):
         columns = np.argsort(-self.screens.kind.sign * self.screens.values[row], kind="stable")
         table = self._rows((np.full(len(columns), row), columns)).set_index("screen")
         return table.assign(reason=[self.reason(row, column) for column in columns.tolist()])
+
+    def why(self, gene: str) -> pd.DataFrame:
+        """A gene's verdict in each screen, with the evidence and the reason."""
+        return self.gene_table(find_gene(self.screens, gene))
 
     def explain(self, row: int, screen: str = "") -> Explanation:
         """One gene's figure, in which `screen` is marked."""

@@ -12,7 +12,7 @@ from jloe_engine.arrays import Bools, Floats, Ints, ratio
 from jloe_engine.callers.caller import Caller, Request, lenders
 from jloe_engine.callers.calls import Calls, Cells, Explanation, score_column
 from jloe_engine.callers.threshold import plain_reason
-from jloe_engine.errors import counted
+from jloe_engine.errors import counted, listing
 from jloe_engine.kinds import DERIVED
 from jloe_engine.method.against import Against, call_against
 from jloe_engine.method.derived import SPAN, on_jloe_scale
@@ -24,6 +24,7 @@ from jloe_engine.screens import Screens, species_caution
 from jloe_engine.settings import Settings
 from jloe_engine.words import apart, capitalised, exact_percent
 
+UNLIKE_SCALE = 1.5
 NEGATIVE = "negative score"
 NOT_IN_REFERENCE = "not in reference"
 
@@ -145,8 +146,18 @@ class JloeCalls(Calls):
 
     @property
     def warnings(self) -> list[str]:
-        mixed = self.against and species_caution(self.screens, self.against.reference.screens)
-        return [mixed] if mixed else []
+        results = [group.result for group in self.groups if isinstance(group.result, Against)]
+        sentences = [species_caution(self.screens, result.reference.screens) for result in results[:1]]
+        times = {name: x for result in results for name, x in result.scale_ratios.items()}
+        if unlike := [
+            f"{name} ({x:.1f} times)" for name, x in times.items() if not 1 / UNLIKE_SCALE <= x <= UNLIKE_SCALE
+        ]:
+            sentences.append(
+                f"The reference's usual hits score far from their usual level in {listing(unlike, 4)}. Bayes factors grow "
+                "with guides, replicates and depth, so one threshold means something else there. The calibrated "
+                "caller doesn't depend on the scale."
+            )
+        return list(filter(None, sentences))
 
     @property
     def basis(self) -> str:

@@ -21,6 +21,9 @@ from jloe_engine.store.workspace import Workspace
 from jloe_engine.words import exact_percent
 
 Text = str | None
+_NO_ESTIMATE = (
+    "For an estimated FDR of these lists, run `jloe fetch references pancancer`, and give that dataset as --panel."
+)
 
 
 def _setting(name: str) -> Any:
@@ -218,6 +221,10 @@ def _report(screens: Screens, summary: dict[str, Any], out: Path) -> None:
             facts = [result["calls"].removesuffix(".")]
         remarks |= dict.fromkeys(result.get("warnings", ()))
         typer.echo(f"{name}{' (simulated)' if screens.simulated else ''}: {', '.join(facts)}.")
+        if "estimate" in result:
+            typer.echo(f"  {result['estimate']}")
+        elif result["priors"]:
+            remarks[_NO_ESTIMATE] = None
     for remark in remarks:
         common.say(remark)
     typer.echo(f"Results are in {out}. {SUMMARY} says which tables the data didn't allow, and why.")

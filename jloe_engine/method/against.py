@@ -15,6 +15,8 @@ from jloe_engine.method.runs import reaching
 from jloe_engine.screens import Screens, labels, match_genes
 from jloe_engine.settings import Settings
 
+MIN_SCALE_GENES = 100
+
 
 @dataclass(frozen=True, eq=False)
 class Against:
@@ -78,6 +80,15 @@ class Against:
             frequency[rows, column] = np.bincount(gene, depth[needed, np.arange(len(gene))]) / places + 0 * own
             prior[rows, column] = np.bincount(gene, self.priors.mean(depth)) / places + 0 * own
         return frequency, prior
+
+    @property
+    def scale_ratios(self) -> dict[str, float]:
+        """How high each screen scores the genes that most of the reference finds, where its median screen is 1."""
+        rows = np.flatnonzero(2 * self.support > self.reference_screens)
+        if len(rows) < MIN_SCALE_GENES:
+            return {}
+        own, theirs = self.screens.only(rows), self.reference.screens.only(self.reference_rows[rows])
+        return {str(name): x for name, x in (own.scores.median() / theirs.scores.median().median()).dropna().items()}
 
     def only(self, rows: Ints) -> "Against":
         return replace(

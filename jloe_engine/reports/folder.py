@@ -21,6 +21,7 @@ from jloe_engine.reports.results import Matrices, Plot
 from jloe_engine.reports.run import Run
 from jloe_engine.reports.topics import TOPICS, Entry, entries
 from jloe_engine.reports.topics.fit import poor_screen_note
+from jloe_engine.reports.topics.rescued import estimated_fdr
 from jloe_engine.staging import staged
 from jloe_engine.store.home import writing
 
@@ -62,7 +63,7 @@ class ResultFolder:
         summary |= {"screens": len(run.analysis.screens.names), "folder": folder.name}
         skipped = self._results(run, folder, all_tissues=False)
         _made(folder / "methods.txt").write_text(methods_text(run), encoding="utf-8")
-        for part in (_of_hits, _of_fit, _of_calls):
+        for part in (_of_hits, _of_fit, _of_calls, _of_estimate):
             with suppress(JloeError):
                 summary |= part(run)
         return summary | {"skipped": skipped}
@@ -143,6 +144,16 @@ def _of_calls(run: Run) -> dict[str, Any]:
         summary |= {"priors": priors.source, "prior_values": priors.values.tolist(), "priors_used": priors.description}
         summary["scale"] = calls.scaled.screens.kind.name
     return summary
+
+
+def _of_estimate(run: Run) -> dict[str, Any]:
+    if not (appraisal := estimated_fdr(run)):
+        return {}
+    return {
+        "estimated_fdr": appraisal.fdr(),
+        "estimated_rescue_fdr": appraisal.rescue_fdr(),
+        "estimate": appraisal.sentence(),
+    }
 
 
 def _earlier_files(out: Path) -> set[Path]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from jloe_engine.arrays import Bools, Floats
+from jloe_engine.keywords import require_known, suggesting
 from jloe_engine.published import TISSUE_SIZES
 from jloe_engine.screens import CONDITION, Expression, Origin, Screens, labels
 from jloe_engine.simulate.genome import CORE, NEVER, SEED, SUBTYPE, simulated_genome
@@ -82,8 +83,10 @@ def _screen(lines: _Lines, name: str, library: int, seed: int, depth: float = 1,
     )
 
 
+@suggesting
 def simulate_panel(sizes: Mapping[str, int] = TISSUE_SIZES, *, seed: int = SEED) -> Screens:
-    """Simulated screens; by default the paper's 659, in its tissues."""
+    """Simulated screens, as many in each of the paper's tissues as `sizes` says, and alike for the same `seed`."""
+    require_known(sizes, TISSUE_SIZES, "simulated tissue")
     return _screen(_lines(sizes, seed), PANEL, library=1, seed=seed)
 
 

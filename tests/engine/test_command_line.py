@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 
 import pandas as pd
 import pytest
@@ -143,3 +145,37 @@ def test_fetch_lists_makers_and_terms_and_fills_the_library(mirror, workspace):
     assert "CC BY-NC 4.0" in jloe("fetch")
     jloe("fetch", "references", "uveal")
     assert workspace.open("Uveal melanoma").values.shape == (18006, 10)
+
+
+def test_output_in_windows_1252_does_not_crash(scores, tmp_path):
+    said = jloe("run", scores, "--out", tmp_path / "out", apart=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "(BF >= 10)" in said
+    assert "taken to hold Bayes factors" in said
+
+
+@pytest.mark.parametrize("obstacle", ["a full disk", "a folder in a table's place"])
+def test_a_failed_run_leaves_the_earlier_results_whole(scores, tmp_path, monkeypatch, obstacle):
+    def contents():
+        return {file: file.read_bytes() for file in (tmp_path / "out").rglob("*") if file.is_file()}
+
+    def full(matrix, path, caveat):
+        path.write_text("gene\tS")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    jloe("run", scores, "--out", tmp_path / "out")
+    if obstacle == "a full disk":
+        monkeypatch.setattr("jloe_engine.reports.folder.write_matrix", full)
+    else:
+        (tmp_path / "out/all/rmse.tsv").unlink()
+        (tmp_path / "out/all/rmse.tsv").mkdir()
+    before = contents()
+    assert "earlier results are unchanged" in jloe(
+        "run", scores, "--threshold", 6, "--out", tmp_path / "out", fails=True
+    )
+    assert contents() == before
+
+
+def test_run_writes_figures_on_request(chromium, scores, tmp_path):
+    jloe("run", scores, "--figures", "--out", tmp_path)
+    assert "Cumulative essentials" in (tmp_path / "all/figures/cumulative.svg").read_text()
+    assert (tmp_path / "all/figures/rmse.pdf").read_bytes().startswith(b"%PDF")

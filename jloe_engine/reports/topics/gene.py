@@ -7,11 +7,11 @@ import pandas as pd
 from jloe_engine.callers import jloe
 from jloe_engine.callers.calls import Calls
 from jloe_engine.errors import counted
+from jloe_engine.gene_search import find_gene
 from jloe_engine.reports.results import Plot, Result, Rows, Topic
 from jloe_engine.reports.run import Run, per_run, poor_mark_note
 from jloe_engine.reports.topics import mine
 from jloe_engine.screens import ALL
-from jloe_engine.studies.gene import find_gene
 
 _EXAMPLE = "PSMD4"
 

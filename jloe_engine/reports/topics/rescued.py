@@ -1,9 +1,14 @@
 """The calls of the chosen caller, and what it rescued."""
 
-import numpy as np
+from contextlib import suppress
 
+import numpy as np
+import pandas as pd
+
+from jloe_engine.arrays import Bools
+from jloe_engine.callers.calibrated.appraisal import Appraisal
 from jloe_engine.callers.calls import Calls
-from jloe_engine.errors import AnalysisError, counted, listing
+from jloe_engine.errors import AnalysisError, MissingReferenceError, counted, listing
 from jloe_engine.files.lists import split_symbols
 from jloe_engine.plots.rescue import calls_by_method
 from jloe_engine.plots.saturation import frequency_change
@@ -16,6 +21,7 @@ from jloe_engine.studies.enrichment import enrichment, enrichment_gain
 from jloe_engine.studies.near_misses import frequency_before_and_after
 from jloe_engine.words import capitalised
 
+FEW_SCREENS = 6
 _LISTS = {"always": "Always-essentials", "rescued": "Rescued genes", "pasted": "Pasted genes"}
 
 
@@ -36,18 +42,33 @@ def shown_genes(run: Run) -> dict[str, str]:
     return {"called": "Hits"}
 
 
+def _appraisal(run: Run) -> Appraisal | None:
+    """None without a panel or the reference lists, which the page then offers."""
+    with suppress(MissingReferenceError):
+        return run.analysis.appraise(run.analysis.calls) if run.analysis.panel() else None
+    return None
+
+
+def _classed(run: Run, cells: Bools | None) -> pd.DataFrame:
+    table, appraisal = run.analysis.calls.table_of(cells), _appraisal(run)
+    return appraisal.classed(table) if appraisal else table
+
+
 def _genes(run: Run) -> Rows:
     calls, screen, choices = run.analysis.calls, run.option("screen"), shown_genes(run)
     shown = run.option("genes_shown") if run.option("genes_shown") in choices else next(iter(choices))
     genes, tip = choices[shown].lower(), "Click a gene to see why."
     if not screen:
         table = by_gene(calls, only_rescued=shown == "rescued")
+        if appraisal := _appraisal(run):
+            classes = appraisal.gene_columns(calls.screens.genes.get_indexer(table.index))
+            table = table.drop(columns="caution").assign(**classes, caution=table["caution"])
         caption = f"The {genes} of any screen, by {calls.title}. {calls.class_definitions}"
         return Rows(table, caption, calls.caveat, subject="" if shown == "rescued" else genes, tip=tip)
     run.analysis.select([screen])
     calls.screens.select([screen])
     cells = calls.is_rescued if shown == "rescued" else calls.is_called
-    table = calls.table_of(cells & (calls.screens.names.to_numpy() == screen))
+    table = _classed(run, cells & (calls.screens.names.to_numpy() == screen))
     caption = f"{counted(len(table), 'gene')} {shown} in {screen}, by {calls.title}."
     subject = f"in {screen}" if shown == "rescued" else f"{genes} in {screen}"
     hidden = ["screen", "verdict"] if shown == "rescued" else ["screen"]
@@ -60,15 +81,15 @@ def matrices_of(calls: Calls) -> Matrices:
 
 def _rescues(run: Run) -> Rows | None:
     calls = run.analysis.chosen_calls
-    return Rows(calls.table_of(calls.is_rescued), "A row for each rescue.", calls.caveat) if _can_rescue(run) else None
+    return Rows(_classed(run, calls.is_rescued), "A row for each rescue.", calls.caveat) if _can_rescue(run) else None
 
 
 def _verdicts(run: Run) -> Rows | None:
     """Where screens are called one at a time against public ones, people look up any gene."""
-    if not run.partner_name("against"):
+    is_few = "panel" in run.analysis.caller.controls and len(run.analysis.screens.names) <= FEW_SCREENS
+    if not (is_few or run.partner_name("against")):
         return None
-    calls = run.analysis.chosen_calls
-    return Rows(calls.table_of(), "Every gene in every screen.", calls.caveat)
+    return Rows(_classed(run, None), "Every gene in every screen.", run.analysis.chosen_calls.caveat)
 
 
 def _frequency(run: Run) -> Plot | None:
@@ -132,7 +153,17 @@ def _enriched(run: Run) -> Enriched:
 
 
 def _calling(run: Run) -> str:
-    return "" if is_alone(run) else run.analysis.calls.description
+    calls = run.analysis.calls
+    return "" if is_alone(run) else " ".join([calls.description, *calls.warnings])
+
+
+def estimated_fdr(run: Run) -> Appraisal | None:
+    """For a caller that states no FDR of its own."""
+    return None if "max_fdr" in run.analysis.caller.controls else _appraisal(run)
+
+
+def _estimating(run: Run) -> str:
+    return appraisal.description if (appraisal := estimated_fdr(run)) else ""
 
 
 def _comparing(run: Run) -> str:
@@ -172,5 +203,6 @@ TOPIC = Topic(
         Result("frequency", "Frequency before and after", "figure", _frequency),
         *enrichment_results("enrichment", _enriched),
     ],
-    [_calling, _comparing, lambda run: enrichment_sentence(run, _enriched(run))],
+    [_calling, _estimating, _comparing, lambda run: enrichment_sentence(run, _enriched(run))],
+    pins=lambda run: run.suggested_panel,
 )
