@@ -15,15 +15,32 @@ from tests.chromium import running
 from tests.examples import simulated_scores
 
 ROOT = Path(__file__).parents[1]
-DASH = ("dash", "dash_ag_grid", "flask")
-ENGINE_ABOVE_METHOD = tuple(f"jloe_engine.{part}" for part in ("files", "store", "reports", "cli", "analysis", "api"))
-# Data flows one way: file, Screens, result, figure, page.
+DASH = ("dash", "flask")
+# Data flows one way: file, Screens, calls, result, plot, page. A layer imports only from those before it.
+LAYERS = {
+    "jloe_engine": ["method", "callers", "studies", "plots", "analysis", "reports", "cli"],
+    "dashboard": [
+        "address",
+        "view",
+        "actions",
+        "cards",
+        "components",
+        "render",
+        "exports",
+        "pages",
+        "navigation",
+        "server",
+        "cli",
+    ],
+}
 FORBIDDEN = {
     "jloe_engine": (*DASH, "dashboard"),
-    "jloe_engine/method": (*ENGINE_ABOVE_METHOD, "jloe_engine.studies"),
-    "jloe_engine/studies": ENGINE_ABOVE_METHOD,
+    "jloe_engine/method": ("jloe_engine.files", "jloe_engine.store"),
+    "jloe_engine/callers": ("jloe_engine.files", "jloe_engine.store"),
+    "jloe_engine/studies": ("jloe_engine.files", "jloe_engine.store"),
     "jloe_engine/files": ("jloe_engine.method", "jloe_engine.studies", "jloe_engine.store"),
-    "dashboard/pages": ("dashboard.work", "dashboard.server", "dashboard.navigation", "scipy"),
+    "dashboard/pages": ("dashboard.work", "scipy"),
+    "dashboard/work": ("dashboard.pages",),
 }
 
 
@@ -41,6 +58,25 @@ def test_imports_run_one_way(folder):
     assert [(file.name, name) for file in files for name in imports(file) if f"{name}.".startswith(banned)] == []
 
 
+@pytest.mark.parametrize("package", LAYERS)
+def test_each_layer_imports_only_those_before_it(package):
+    backwards = []
+    for place, layer in enumerate(LAYERS[package]):
+        files = [*(ROOT / package).glob(f"{layer}.py"), *(ROOT / package / layer).rglob("*.py")]
+        assert files
+        later = tuple(f"{package}.{other}." for other in LAYERS[package][place + 1 :])
+        found = [(file.name, name) for file in files for name in imports(file) if f"{name}.".startswith(later)]
+        # A result imports its own plot when it is asked to draw itself.
+        backwards += [(file, name) for file, name in found if not name.startswith("jloe_engine.plots.")]
+    assert backwards == []
+
+
+def test_the_engine_loads_no_plotly_until_a_figure_is_asked_for():
+    code = "import sys, jloe_engine, jloe_engine.cli; sys.exit(bool({'plotly', 'dash'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.slow
 def test_the_wheel_works_from_any_folder(tmp_path, write):
     def run(*command, **more):
         return subprocess.run(list(map(str, command)), check=True, capture_output=True, text=True, **more).stdout

@@ -153,8 +153,8 @@ class JloeCalls(Calls):
             f"{name} ({x:.1f} times)" for name, x in times.items() if not 1 / UNLIKE_SCALE <= x <= UNLIKE_SCALE
         ]:
             sentences.append(
-                f"The reference's usual hits score far from their usual level in {listing(unlike, 4)}. Bayes factors grow "
-                "with guides, replicates and depth, so one threshold means something else there. The calibrated "
+                f"The reference's usual hits score far from their usual level in {listing(unlike, 4)}. Bayes factors "
+                "grow with guides, replicates and depth, so one threshold means something else there. The calibrated "
                 "caller doesn't depend on the scale."
             )
         return list(filter(None, sentences))

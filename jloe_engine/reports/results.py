@@ -73,11 +73,16 @@ class Result:
         subject = f": {made.subject}" if made.subject else ""
         return f"{self.title}{subject} ({self.place(run)})"
 
+    def label(self, made: Plot | Rows) -> str:
+        """A list of genes is named by what it holds alone, which a menu can change."""
+        if not (subject := made.subject[:50]):
+            return self.name
+        return subject if self.kind == "genes" else f"{self.name} {subject}"
+
     def download_stem(self, run: Run, made: Plot | Rows) -> str:
         """A name that says what the file holds."""
-        named = " ".join(filter(None, [self.name, made.subject[:50]]))
         source = " ".join(filter(None, [self.place(run)[:44], made.caveat]))
-        return safe_name(f"{named} ({source})".replace(",", ""))
+        return safe_name(f"{self.label(made)} ({source})".replace(",", ""))
 
 
 def across_tissues(*results: Result) -> list[Result]:

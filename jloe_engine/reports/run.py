@@ -11,6 +11,7 @@ import pandas as pd
 from jloe_engine.analysis import Analysis
 from jloe_engine.errors import AnalysisError, JloeError, SettingsError
 from jloe_engine.method.hits import Hits
+from jloe_engine.plots.marks import POOR_MARK
 from jloe_engine.progress import Progress, quietly
 from jloe_engine.screens import ALL, Screens
 from jloe_engine.settings import Settings
@@ -21,7 +22,6 @@ from jloe_engine.studies.quality import PAPER_MINIMUM, screen_quality
 
 Made = TypeVar("Made")
 NO_PARTNER = " "  # no dataset can have this name
-_POOR_MARK = " †"
 
 
 def as_option(words: Iterable[str]) -> str:
@@ -159,12 +159,7 @@ class Run:
     def tick_labels(self, screens: Screens) -> dict[str, str]:
         """Short names for an axis: the tissue that every name ends in says nothing."""
         ending, poor = f"_{screens.tissues[0]}" if len(screens.groups) == 1 else "", self.poor_screens(screens)
-        return {name: name.removesuffix(ending) + (_POOR_MARK if name in poor else "") for name in screens.names}
-
-
-def poor_mark_note(labels: Mapping[str, str]) -> str:
-    marked = any(text.endswith(_POOR_MARK) for text in labels.values())
-    return f"{_POOR_MARK} marks a screen of low quality." if marked else ""
+        return {name: name.removesuffix(ending) + (POOR_MARK if name in poor else "") for name in screens.names}
 
 
 def per_run(make: Callable[[Run], Made]) -> Callable[[Run], Made]:

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dashboard.address import DEPENDENTS
+from dashboard.navigation import rules
 from dashboard.pages import PAGES
 from jloe_engine import Screens, simulate_panel
 from jloe_engine.settings import SPECS
-from tests.server.client import page_text
+from tests.server.client import page_parts, page_text, text_of
 
 
 def _awkward():
@@ -55,6 +55,7 @@ NAMES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_awkward_datasets(client, workspace, awkward, mirror, name):
     screens = replace(awkward[name], name=name)
@@ -68,15 +69,23 @@ def test_awkward_datasets(client, workspace, awkward, mirror, name):
         "pair_reference": "partner",
         "pair_reference_tissue": "LUNG",
     }
-    for more in ({}, partners | arms, {"panel_size": "1", "threshold": "0", "rule": "notebook", "other": name}):
+    extremes = {"panel_size": "1", "threshold": "0", "rule": "notebook", "other": name}
+    for more in ({}, partners | arms, extremes, {"caller": "calibrated", "panel": "partner"} | partners | arms):
         for page in PAGES:
-            assert page.question in page_text(client, page.name, dataset=name, **more)
-            for card in (card for card in page.cards if card.kind == "figure" and "reference" in more):
-                for kind in ("json", "csv"):
-                    with client.get(
-                        f"/download/{page.name}/{card.name}.{kind}", query_string={"dataset": name, **more}
-                    ) as response:
-                        assert response.status_code in (200, 422)
+            parts = page_parts(client, page.name, dataset=name, **more)
+            assert page.question in text_of(parts)
+            if more == partners | arms:
+                _assert_downloads_follow(client, page, parts)
+
+
+def _assert_downloads_follow(client, page, parts):
+    """What a page shows can be downloaded, and nothing else."""
+    shown = {part["card"] for part in parts if "figure" in part or "table" in part}
+    for card in (card for card in page.cards if card.kind != "words"):
+        for kind in ("json", "csv") if card.kind == "figure" else ("csv",):
+            path = f"/download/{page.name}/{card.name}.{kind}"
+            with client.get(path, query_string=parts[0]["address"]["options"]) as response:
+                assert response.status_code == (200 if card.name in shown else 422), path
 
 
 @pytest.mark.parametrize(
@@ -120,9 +129,10 @@ def test_a_stale_or_mangled_address_gives_a_sentence(client, page, options, caus
     assert cause in page_text(client, page, **options)
 
 
+DEPENDENTS = rules()["dependents"]
 OPTIONS = sorted(
     {*SPECS, *DEPENDENTS, *(name for names in DEPENDENTS.values() for name in names)} - {"dataset"}
-    | {"gene", "genes", "listed", "enrich", "show", "class", "lines", "width", "height"}
+    | {"gene", "genes", "listed", "enrich", "show", "class", "lines", "panel", "part", "complex", "width", "height"}
 )
 VALUES = st.sampled_from(
     ["0", "1", "-1", "0.5", "30", "1e9", "nan", " ", "[]", "[1]", "{}", '{"a":1}', '["petal","x"]', "all", "pasted"]
@@ -140,4 +150,4 @@ def test_no_address_crashes_a_page(client, page, options):
 )
 def test_a_downloaded_figure_names_the_tissue_only_if_it_is_of_that_tissue(client, card, place):
     figure = client.get(f"/download/{card}.json", query_string={"tissue": "SKIN"}).json
-    assert figure["layout"]["title"]["text"].endswith(f"({place})")
+    assert figure["layout"]["meta"]["title"].endswith(f"({place})")

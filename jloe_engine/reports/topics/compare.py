@@ -67,7 +67,10 @@ def _cross_scores(run: Run) -> Plot:
 def _genes(run: Run) -> Rows:
     found = compared(run)
     return Rows(
-        found.genes, "The always-essentials and false negatives of either side.", found.caveat, subject=_subject(run)
+        found.genes,
+        "The always-essentials and false negatives of either side.",
+        found.caveat,
+        subject=f"genes compared {_subject(run)}",
     )
 
 

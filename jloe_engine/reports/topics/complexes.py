@@ -9,9 +9,10 @@ from jloe_engine.analysis import Analysis
 from jloe_engine.errors import AnalysisError
 from jloe_engine.files.lists import split_symbols
 from jloe_engine.plots import complexes as plots
+from jloe_engine.plots.marks import poor_note
 from jloe_engine.published import COMPLEXES
 from jloe_engine.reports.results import Plot, Result, Rows, Topic
-from jloe_engine.reports.run import Run, per_run, poor_mark_note
+from jloe_engine.reports.run import Run, per_run
 from jloe_engine.reports.topics.compare import simulated_partner
 from jloe_engine.screens import match_genes
 from jloe_engine.studies.complexes import ComplexCalls, complex_calls, rank_complexes
@@ -70,7 +71,7 @@ def _heatmaps(run: Run) -> Plot:
     return Plot(
         lambda: plots.call_heatmaps(found.subunits, facets, _first_rows(run), list(labels)),
         lambda: _by_complex(run, found.table),
-        f"A row for each subunit and a column for each screen.{poor_mark_note(labels)}",
+        f"A row for each subunit and a column for each screen.{poor_note(labels.values())}",
         calls.caveat,
         subject=_subject(run),
         tip="Click a cell to see why.",

@@ -32,6 +32,9 @@ def enrichment_results(name: str, compute: Callable[[Run], Enriched], file: str 
     """A figure called `name`, and a table called `name`-sets."""
     shared, file = per_run(compute), file or name.replace("-", "_")
 
+    def subject(run: Run) -> str:
+        return f"{shared(run).genes}, in {gene_sets(run).title}"
+
     def figure(run: Run) -> Plot:
         result = shared(run)
         table = result.table
@@ -44,12 +47,12 @@ def enrichment_results(name: str, compute: Callable[[Run], Enriched], file: str 
         )
         if len(table) > SHOWN:
             caption += f" These are the top {SHOWN}."
-        return Plot(lambda: top_sets(table), lambda: table, caption, result.caveat, subject=result.genes)
+        return Plot(lambda: top_sets(table), lambda: table, caption, result.caveat, subject=subject(run))
 
     def rows(run: Run) -> Rows:
         result = shared(run)
         logarithms = [column for column in result.table if str(column).startswith("minus")]
-        return Rows(result.table, METHOD, result.caveat, subject=result.genes, hidden=list(map(str, logarithms)))
+        return Rows(result.table, METHOD, result.caveat, subject=subject(run), hidden=list(map(str, logarithms)))
 
     return [
         Result(f"{name}-sets", "Enriched gene sets", "table", rows, file),

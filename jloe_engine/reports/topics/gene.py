@@ -8,8 +8,9 @@ from jloe_engine.callers import jloe
 from jloe_engine.callers.calls import Calls
 from jloe_engine.errors import counted
 from jloe_engine.gene_search import find_gene
+from jloe_engine.plots.marks import poor_note
 from jloe_engine.reports.results import Plot, Result, Rows, Topic
-from jloe_engine.reports.run import Run, per_run, poor_mark_note
+from jloe_engine.reports.run import Run, per_run
 from jloe_engine.reports.topics import mine
 from jloe_engine.screens import ALL
 
@@ -44,7 +45,7 @@ def _explained(run: Run, calls: Calls, screen: str, opening: str = "", finding: 
     return Plot(
         lambda: explanation.draw(labels),
         lambda: _with_gene(run, explanation.table),
-        f"{opening}{explanation.caption}{poor_mark_note(labels)}",
+        f"{opening}{explanation.caption}{poor_note(labels.values())}",
         calls.caveat,
         finding,
         subject=gene_name(run),

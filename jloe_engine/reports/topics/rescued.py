@@ -70,9 +70,8 @@ def _genes(run: Run) -> Rows:
     cells = calls.is_rescued if shown == "rescued" else calls.is_called
     table = _classed(run, cells & (calls.screens.names.to_numpy() == screen))
     caption = f"{counted(len(table), 'gene')} {shown} in {screen}, by {calls.title}."
-    subject = f"in {screen}" if shown == "rescued" else f"{genes} in {screen}"
     hidden = ["screen", "verdict"] if shown == "rescued" else ["screen"]
-    return Rows(table, caption, calls.caveat, subject=subject, tip=tip, hidden=hidden)
+    return Rows(table, caption, calls.caveat, subject=f"{genes} in {screen}", tip=tip, hidden=hidden)
 
 
 def matrices_of(calls: Calls) -> Matrices:
