@@ -10,6 +10,7 @@ from jloe_engine.counts.differential.api import differential
 from jloe_engine.errors import InputError, counted
 from jloe_engine.files.reading import read_screens
 from jloe_engine.files.writing import table_text
+from jloe_engine.settings import Settings
 from jloe_engine.store.home import writing
 
 COLUMNS = "COL[,COL]"
@@ -21,7 +22,12 @@ def diff(
     treated: Annotated[list[str], typer.Option(metavar=COLUMNS, help="The treated or knockout samples.")],
     out: Annotated[Path, typer.Option(help="Where to write each gene's effect, z, p and fdr.")],
     start: Annotated[list[str] | None, typer.Option(metavar=COLUMNS, help="The plasmid or day 0, if any.")] = None,
-    max_fdr: Annotated[float, typer.Option(help="The FDR at which genes are called, in each direction.")] = 0.05,
+    treated_start: Annotated[
+        list[str] | None, typer.Option(metavar=COLUMNS, help="The treated arm's own, if it was transduced apart.")
+    ] = None,
+    max_fdr: Annotated[
+        float, typer.Option(help="The FDR at which genes are called, in each direction.")
+    ] = Settings.max_fdr,
     normalise: Annotated[
         str, typer.Option(metavar="median|controls", help="What is taken not to differ: most genes, or control guides.")
     ] = "median",
@@ -37,6 +43,7 @@ def diff(
         control=",".join(control),
         treated=",".join(treated),
         start=",".join(start or []),
+        treated_start=",".join(treated_start or []),
         max_fdr=max_fdr,
         normalise=normalise,
         panel=None if panel is None else read_screens(panel),

@@ -65,7 +65,7 @@ def _arms(difference: Difference, joint: str) -> str:
 def _scatter(
     difference: Difference, x: Any, y: Any, across: dict[str, Any], up: dict[str, Any], hover: str, *more: Trace
 ) -> Figure:
-    calls = difference.strongest["call"].to_numpy()
+    calls = difference.strongest["direction"].to_numpy()
     marked = {"Sensitisers": (calls == SENSITISER, VERMILION), "Resistance": (calls == RESISTANCE, BLUE)}
     traces = gene_points(x, y, marked, "Other genes", hover)
     note = f"Coloured genes pass {difference.fdr_text} in their direction."
@@ -77,14 +77,18 @@ def _scatter(
 def _to_name(difference: Difference, most: int) -> pd.Index:
     """The strongest genes, with room kept for hits of the weaker direction."""
     table = difference.strongest
-    is_leading = (table.groupby("call").cumcount() < most // 3) & (table["call"] != "")
+    is_leading = (table.groupby("direction").cumcount() < most // 3) & (table["direction"] != "")
     chosen = table.index[np.argsort(~is_leading.to_numpy(), kind="stable")[:most]]
     return table.index[table.index.isin(chosen)]
 
 
+def leading_genes(difference: Difference) -> pd.Index:
+    return difference.table.loc[_to_name(difference, GENES_BY_REPLICATE)].sort_values("z").index
+
+
 def replicates(difference: Difference) -> Figure:
     """The strongest genes, sample by sample."""
-    genes = difference.table.loc[_to_name(difference, GENES_BY_REPLICATE)].sort_values("z").index
+    genes = leading_genes(difference)
     title = f"log2 against the mean of {short(difference.arms.control.name, LONGEST_ARM)}"
     note = "A point is one replicate's mean over the gene's guides."
     return _by_sample(

@@ -1,7 +1,7 @@
 """What a group of lines needs that a panel's lines don't: Fisher's exact test on each side's own hits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,11 +11,13 @@ from jloe_engine.arrays import Bools, Ints, row_means
 from jloe_engine.errors import AnalysisError, counted, listing
 from jloe_engine.keywords import suggesting
 from jloe_engine.kinds import BINARY
+from jloe_engine.method.against import without_copies
 from jloe_engine.method.hits import Hits
 from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.screens import ALL, Screens, match_genes, match_screens_by_line
 from jloe_engine.settings import Settings
 from jloe_engine.significance import benjamini_hochberg, fisher
+from jloe_engine.words import exact_percent, with_caveat
 
 NAMED_IN_HEADLINE = 5
 
@@ -28,7 +30,10 @@ class Selective(Plottable):
     panel_name: str
     copies: Sequence[str]  # screens of the group's own lines, which the panel does without
     is_other_dataset: bool
-    max_fdr: float
+
+    @property
+    def max_fdr(self) -> float:
+        return self.group.settings.max_fdr
 
     @property
     def title(self) -> str:
@@ -40,7 +45,7 @@ class Selective(Plottable):
 
     @property
     def fdr_text(self) -> str:
-        return f"{100 * self.max_fdr:g}% FDR"
+        return f"{exact_percent(self.max_fdr)} FDR"
 
     @cached_property
     def rows(self) -> tuple[Ints, Ints]:
@@ -129,7 +134,7 @@ class Selective(Plottable):
 
     @property
     def headline(self) -> str:
-        return " ".join([self.answer, *self.cautions, *([f"{self.caveat.capitalize()}."] if self.caveat else [])])
+        return " ".join([with_caveat(self.answer.removesuffix("."), self.caveat), *self.cautions])
 
     def chart(self) -> Chart:
         from jloe_engine.plots.differences import selectivity
@@ -137,24 +142,27 @@ class Selective(Plottable):
         return Chart(selectivity(self), self.title, self.caveat)
 
 
-def compare_group(
-    screens: Screens, members: Screens, name: str, panel: Screens | None, settings: Settings, max_fdr: float
-) -> Selective:
-    """The `members` of a dataset, called `name`, against a panel or else against the rest of that dataset."""
-    is_other = panel is not None and panel.origin is not screens.origin and panel.content_hash != screens.content_hash
-    pool = screens if panel is None else panel
-    candidates = pool.names if is_other else pool.names.difference(members.names, sort=False)
+def compare_group(group: Hits, name: str, pool: Hits, pool_name: str) -> Selective:
+    """A group against the screens of `pool`, which may be the dataset that holds it, less those of its own lines."""
+    members, others = group.screens, pool.screens
+    files = members.origin.checksums
+    is_other = not (others.origin is members.origin or (files and others.origin.checksums == files))
+    candidates = others.names if is_other else others.names.difference(members.names, sort=False)
     if candidates.empty:
         raise AnalysisError(
-            f"The group is all of {screens.name}, which leaves nothing to compare it with. "
-            "Choose fewer screens, or another dataset as the panel."
+            f"The group is all of {pool_name}, which leaves nothing to compare it with. "
+            "Choose a smaller group, or another dataset as the panel."
         )
-    copies = candidates[candidates.isin(match_screens_by_line(members, pool)["second"])]
-    if len(copies) == len(candidates):
-        raise AnalysisError(f"{pool.name} has no lines but the group's own. Choose another dataset as the panel.")
-    sides = Hits(members, settings), Hits(pool.select(candidates.difference(copies, sort=False)), settings)
-    panel_name = pool.name if is_other else f"the rest of {pool.name}"
-    return Selective(*sides, name, panel_name, copies.tolist(), is_other, max_fdr)
+    kept = candidates.difference(match_screens_by_line(members, others)["second"].tolist(), sort=False)
+    if kept.empty:
+        raise AnalysisError(f"{pool_name} has no lines but the group's own. Choose another dataset as the panel.")
+    panel = others.select(kept)
+    if is_other and panel.kind is not BINARY:  # the calls of two lines can agree by chance
+        panel = without_copies(panel, members)
+    copies = candidates.difference(panel.names, sort=False).tolist()
+    is_rest = len(candidates) < len(others.names)
+    panel_name = f"the rest of {pool_name}" if is_rest else pool_name
+    return Selective(group, Hits(panel, pool.settings), name, panel_name, copies, is_other)
 
 
 @suggesting
@@ -164,7 +172,7 @@ def selective(
     *,
     group: str | Sequence[str] = ALL,
     by: str | None = None,
-    max_fdr: float = 0.05,
+    max_fdr: float = Settings.max_fdr,
     threshold: float = Settings.threshold,
     score_threshold: float | None = None,
 ) -> Selective:
@@ -175,15 +183,17 @@ def selective(
     group: a tissue, a value in the column `by`, or a list of screens. By default, every screen.
     by: a column of the sample table.
     max_fdr: the share of false calls to accept.
-    threshold, score_threshold: what makes a hit, among Bayes factors and among other scores.
+    threshold, score_threshold: what makes a hit, among Bayes factors and among the group's other scores.
     """
-    settings = Settings(threshold=threshold, score_threshold=score_threshold)
+    settings = Settings(max_fdr=max_fdr, threshold=threshold, score_threshold=score_threshold)
     screens = screens.kept
     if isinstance(group, str):
         members = (screens if by is None else screens.grouped_by(by)).tissue(group)
         name = screens.name if group == ALL else group
     else:
         members, name = screens.select(group), listing(group, 3)
-    result = compare_group(screens, members, name, panel and panel.kept, settings, max_fdr)
+    pool = screens if panel is None else panel.kept
+    theirs = settings if pool.kind is screens.kind else replace(settings, score_threshold=None)
+    result = compare_group(Hits(members, settings), name, Hits(pool, theirs), pool.name)
     result.table  # noqa: B018  # any error belongs to this call
     return result

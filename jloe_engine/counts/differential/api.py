@@ -26,7 +26,8 @@ def differential(
     control: Names,
     treated: Names,
     start: Names | None = None,
-    max_fdr: float = 0.05,
+    treated_start: Names | None = None,
+    max_fdr: float = Settings.max_fdr,
     normalise: str = "median",
     panel: Screens | None = None,
     library: PathLike | None = None,
@@ -37,24 +38,28 @@ def differential(
     counts: a count table, as a path or a DataFrame.
     control, treated: each arm's samples.
     start: the plasmid or day 0 samples, by which a difference in growth is allowed for.
+    treated_start: the treated arm's own, where it was transduced apart, as a knockout line is.
     max_fdr: the share of false calls to accept, in each direction.
     normalise: "median" takes most genes to be unchanged; "controls" takes the control guides to be.
     panel: reference screens, to say of each gene whether it is a common essential.
     library: a guide library, for a table that names no genes.
     repeats: "separate" or "drop", for a table that repeats guide ids.
     """
-    settings = Settings()
+    settings = Settings(max_fdr=max_fdr)
     if normalise not in NORMALISATIONS:
         raise SettingsError(f"Samples are normalised on 'median' or 'controls', not '{normalise}'.")
     guides = filtered(*read_with_library(counts, library, repeats), None, ScoringOptions()).guides
 
-    def samples(names: Names | None) -> list[str]:
+    def samples(names: Names | None) -> tuple[str, ...]:
         if isinstance(names, str):
             names = split_names(names, guides.samples)[0]
-        return list(dict.fromkeys(guides.named([] if names is None else list(map(str, names)))))
+        return tuple(dict.fromkeys(guides.named([] if names is None else list(map(str, names)))))
 
-    arms = Arm("control", samples(control)), Arm("treated", samples(treated))
-    contrast = Contrast(TwoArms(guides, *arms, samples(start), normalise == "controls"))
-    difference = Difference(contrast, max_fdr, None if panel is None else Hits(panel.kept, settings))
+    arms = (
+        Arm("control", samples(control), samples(start)),
+        Arm("treated", samples(treated), samples(treated_start) or samples(start)),
+    )
+    contrast = Contrast(TwoArms(guides, *arms, normalise == "controls"))
+    difference = Difference(contrast, settings.max_fdr, None if panel is None else Hits(panel.kept, settings))
     difference.table  # noqa: B018  # any error belongs to this call
     return difference

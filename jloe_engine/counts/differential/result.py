@@ -1,6 +1,6 @@
 """What differs between two arms."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations, islice
 
@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats, row_means
+from jloe_engine.callers.calibrated.panel import COMMON
 from jloe_engine.counts.differential.scores import score
 from jloe_engine.counts.differential.two_arms import Arm, TwoArms
 from jloe_engine.errors import AnalysisError, counted
-from jloe_engine.kinds import kind_named
+from jloe_engine.kinds import FOLD_CHANGE
 from jloe_engine.method.hits import Hits
 from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.screens import Origin, Screens, labels, match_genes
 from jloe_engine.significance import benjamini_hochberg
+from jloe_engine.words import exact_percent, with_caveat
 
 SENSITISER, RESISTANCE = "sensitiser", "resistance"
-COMMON = 0.9
 MOST_PAIRS = 3  # of replicates, in each arm
 
 
@@ -28,7 +29,7 @@ class Contrast:
 
     arms: TwoArms
     simulated: bool = False
-    origin: Origin | None = None  # of the dataset, which knows its genes' former symbols
+    origin: Origin = field(default_factory=Origin)  # of the dataset, which knows its genes' former symbols
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -60,17 +61,19 @@ class Contrast:
     def effects(self) -> Screens:
         """As a dataset of one screen, which gene sets and panels can be matched to."""
         name = f"{self.arms.treated.name} against {self.arms.control.name}"
-        values, kind = self.table[["effect"]].to_numpy(), kind_named("fold-change")
-        known = {"simulated": self.simulated, "origin": self.origin or Origin()}
-        return Screens(values, self.arms.genes, labels([name], "screen"), ("",), kind, name, **known)  # type: ignore[arg-type]
+        values, names = self.table[["effect"]].to_numpy(), labels([name], "screen")
+        return Screens(
+            values, self.arms.genes, names, ("",), FOLD_CHANGE, name, simulated=self.simulated, origin=self.origin
+        )
 
     @cached_property
     def within_arms(self) -> list[tuple[str, str, str, float, Floats]]:
         """Two replicates posing as arms: their arm, their names, their correlation and their genes' FDRs."""
         pairs = []
         for arm in (self.arms.control, self.arms.treated):
+            start = arm.start or tuple(self.arms.start)
             for first, second in islice(combinations(arm.samples, 2), MOST_PAIRS):
-                posing = replace(self.arms, control=Arm(first, [first]), treated=Arm(second, [second]))
+                posing = replace(self.arms, control=Arm(first, (first,), start), treated=Arm(second, (second,), start))
                 table = Contrast(posing).table
                 correlation = table[f"control_{self.measure}"].corr(table[f"treated_{self.measure}"])
                 pairs.append((arm.name, first, second, float(correlation), table["fdr"].to_numpy()))
@@ -97,14 +100,14 @@ class Difference(Plottable):
 
     @property
     def fdr_text(self) -> str:
-        return f"{100 * self.max_fdr:g}% FDR"
+        return f"{exact_percent(self.max_fdr)} FDR"
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each gene, from the strongest sensitiser to the strongest resistance."""
         table = self.contrast.table.copy()
         direction = np.where(table["z"] < 0, SENSITISER, RESISTANCE)
-        table.insert(4, "call", np.where(table["fdr"] <= self.max_fdr, direction, ""))
+        table.insert(4, "direction", np.where(table["fdr"] <= self.max_fdr, direction, ""))
         if self.panel is not None:
             rows = match_genes(self.contrast.effects, self.panel.screens)
             frequency = np.where(rows >= 0, self.panel.frequency[rows], np.nan)
@@ -112,25 +115,25 @@ class Difference(Plottable):
             table["common_essential"] = np.select([frequency >= COMMON, frequency >= 0], ["yes", "no"], "")
         return table.sort_values("z", kind="stable")
 
-    @property
+    @cached_property
     def hits(self) -> pd.DataFrame:
         """The genes that pass the FDR in either direction, strongest first."""
-        return self.strongest[self.strongest["call"] != ""]
+        return self.strongest[self.strongest["direction"] != ""]
 
     @cached_property
     def strongest(self) -> pd.DataFrame:
         """Every gene: the hits and then the others, each strongest first in either direction."""
-        return self.table.iloc[np.lexsort((-self.table["z"].abs(), self.table["call"] == ""))]
+        return self.table.iloc[np.lexsort((-self.table["z"].abs(), self.table["direction"] == ""))]
 
     @property
     def sensitisers(self) -> list[str]:
         """Genes whose guides drop further in the treated arm, strongest first."""
-        return self.hits.index[self.hits["call"] == SENSITISER].tolist()
+        return self.hits.index[self.hits["direction"] == SENSITISER].tolist()
 
     @property
     def resistance(self) -> list[str]:
         """Genes whose guides fare better in the treated arm, strongest first."""
-        return self.hits.index[self.hits["call"] == RESISTANCE].tolist()
+        return self.hits.index[self.hits["direction"] == RESISTANCE].tolist()
 
     @property
     def within_arms(self) -> pd.DataFrame:
@@ -149,12 +152,17 @@ class Difference(Plottable):
         amount = most if called.min() == called.max() else f"{called.min():,} to {most}"
         return f"Two replicates of one arm, posing as the arms, give {amount}."
 
+    def gene_named(self, symbol: str) -> str:
+        """As the counts spell it."""
+        (row,) = self.contrast.effects.locate([symbol])
+        if row < 0:
+            raise AnalysisError(f"No guide of {symbol} has reads in {self.title}.")
+        return str(self.arms.genes[row])
+
     def guides_of(self, gene: str) -> pd.DataFrame:
         """A gene's guides, with their reads in each sample once the samples have one depth."""
-        (row,) = self.contrast.effects.locate([gene])
-        if row < 0:
-            raise AnalysisError(f"No guide of {gene} has reads in {self.title}.")
         arms = self.arms
+        row = arms.genes.get_loc(self.gene_named(gene))
         rows = arms.rows[arms.levels.gene_of == row]
         return pd.DataFrame(arms.reads[rows], index=arms.guides.ids[rows], columns=arms.samples)
 
@@ -198,7 +206,7 @@ class Difference(Plottable):
 
     @property
     def headline(self) -> str:
-        return " ".join([self.answer, *self.cautions, *([f"{self.caveat.capitalize()}."] if self.caveat else [])])
+        return " ".join([with_caveat(self.answer.removesuffix("."), self.caveat), *self.cautions])
 
     def chart(self) -> Chart:
         from jloe_engine.plots.differences import volcano

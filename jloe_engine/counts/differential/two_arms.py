@@ -1,6 +1,5 @@
 """Which samples make the two arms, and their reads on one scale."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,7 +19,8 @@ FEWEST_GENES, FEWEST_TO_SCALE_ON = 20, 20
 @dataclass(frozen=True)
 class Arm:
     name: str
-    samples: Sequence[str]
+    samples: tuple[str, ...]
+    start: tuple[str, ...] = ()  # the plasmid or day 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,6 @@ class TwoArms:
     guides: Guides
     control: Arm
     treated: Arm
-    start: Sequence[str] = ()
     on_controls: bool = False  # whether the control guides say what no change is
 
     def __post_init__(self) -> None:
@@ -46,6 +45,11 @@ class TwoArms:
         for role, samples in roles.items():
             if both := [name for name in self.start if name in samples]:
                 raise InputError(f"A sample can't be both the starting sample and in {role}: {listing(both)}.")
+
+    @property
+    def start(self) -> list[str]:
+        """The starting samples of either arm."""
+        return sorted({*self.control.start, *self.treated.start})
 
     @property
     def samples(self) -> list[str]:
@@ -125,6 +129,11 @@ class TwoArms:
         ended = (row_means(control) + row_means(treated)) / 2
         # Without a starting sample, every guide is taken to have started as the typical one.
         started = row_means(start) if self.start else np.full(len(ended), np.median(ended))
+        if self.control.start and self.treated.start:
+            # Arms that were transduced apart are moved to one start, so that their fold changes are compared.
+            own = [row_means(start[:, np.isin(self.start, arm.start)]) for arm in (self.control, self.treated)]
+            gap = np.nan_to_num(own[1] - own[0])[:, None] / 2
+            control, treated = control + gap, treated - gap
         anchors = self.guides.is_control[self.rows] if self.on_controls else None
         return Levels(control, treated, np.where(np.isnan(started), ended, started), gene_of, anchors)
 

@@ -1,7 +1,9 @@
 """Wild type against knockout, from gene scores."""
 
+from jloe_engine.callers import jloe
 from jloe_engine.errors import AnalysisError, counted
-from jloe_engine.plots.compare import pair_scatter
+from jloe_engine.gene_search import find_gene
+from jloe_engine.plots.pairs import pair_scatter
 from jloe_engine.reports.results import Plot, Result, Rows, Topic, across_tissues
 from jloe_engine.reports.run import Run, as_option, per_run
 from jloe_engine.simulate.panels import PAIR, PANEL
@@ -9,26 +11,37 @@ from jloe_engine.studies.pairs import CANDIDATE, CLASSES, CLEARLY_DISPENSABLE, P
 
 ARMS = ("wild_type", "knockout")
 SHOWN = {name.split()[0]: name for name in (CLASSES[CANDIDATE], *CLASSES)} | {"all": "every hit"}
+OWN_SCALE = "Scores were rescaled so that each screen's median gene lay at -10 and its weakest hit at 10."
+
+
+def takes_reference(run: Run) -> bool:
+    """Other callers have the sidebar's panel, or no evidence from elsewhere."""
+    return run.analysis.caller is jloe.CALLER
 
 
 @per_run
 def pair(run: Run) -> Pair:
-    reference = run.partner("pair_reference") if run.partner_name("pair_reference") else None
+    reference = run.partner("pair_reference") if takes_reference(run) and run.partner_name("pair_reference") else None
     return run.analysis.pair(run.many("wild_type"), run.many("knockout"), reference)
 
 
 def _scatter(run: Run) -> Plot:
     result = pair(run)
-    caption = "Candidates lie top left: hits in the knockout, and clearly dispensable in the wild type."
-    tip = "Click one for its story."
-    return Plot(lambda: pair_scatter(result), lambda: result.all_means, caption, result.calls.caveat, tip=tip)
+    low = f"{CLEARLY_DISPENSABLE:g}"
+    caption = f"Candidates lie top left: a hit in a knockout screen, and under {low} in every wild-type screen."
+    if others := int((result.in_corner & (result.classes != CANDIDATE)).sum()):
+        caption += (
+            f" That corner also holds {counted(others, 'gene')} that the wild type rescued, or did not always measure."
+        )
+    tip = "Click a gene for its scores."
+    return Plot(lambda: pair_scatter(result), lambda: result.every_gene, caption, result.caveat, tip=tip)
 
 
 def _genes(run: Run) -> Rows:
     result = pair(run)
     table, shown = result.table, SHOWN[run.choice("class", SHOWN)]
     rows = table[table["class"] == shown] if shown in CLASSES else table
-    return Rows(rows, "Scores are means over an arm's screens.", result.calls.caveat, subject=shown)
+    return Rows(rows, "Each score is the highest among an arm's screens.", result.caveat, subject=shown)
 
 
 def _noise(run: Run) -> Rows:
@@ -37,16 +50,31 @@ def _noise(run: Run) -> Rows:
     if table.empty:
         raise AnalysisError("With two or more screens in an arm, this shows how many candidates noise alone gives.")
     caption = "Two screens of one arm, posing as a pair. They differ by noise alone, so these candidates are false."
-    return Rows(table, caption, result.calls.caveat)
+    return Rows(table, caption, result.caveat)
+
+
+def _gene(run: Run) -> Rows | None:
+    if not TOPIC.is_set_up(run):
+        return None
+    result, row = pair(run), find_gene(run.dataset, run.option("gene"))
+    gene, found = result.every_gene.index[row], result.every_gene["class"].iloc[row]
+    finding = (
+        f"{gene} is a hit in the knockout, classed as: {found}." if found else f"{gene} is no hit in the knockout."
+    )
+    caption = f"The wild type is called by {result.calls.title}; the knockout by its own scores alone."
+    return Rows(result.screens_of(row), caption, result.caveat, finding, subject=gene)
 
 
 def _methods(run: Run) -> str:
     result = pair(run)
+    unit = result.wild_type.screens.kind.unit
+    scale = "" if "threshold" in run.analysis.caller.controls else f" {OWN_SCALE}"
     return (
         f"Hits of the knockout ({', '.join(result.knockout.screens.names)}) were triaged, without a significance "
         f"test, against the wild-type screens ({', '.join(result.wild_type.screens.names)}), which were called by "
-        f"{result.calls.title}. {result.calls.basis} A knockout-specific candidate needed a score under "
+        f"{result.calls.title}. {result.calls.basis} A knockout-specific candidate needed a {unit} under "
         f"{CLEARLY_DISPENSABLE:g} in every wild-type screen, which {counted(len(result.candidates), 'gene')} had."
+        f"{scale}"
     )
 
 
@@ -69,3 +97,4 @@ TOPIC = Topic(
     is_set_up=lambda run: all(run.option(arm) not in ("", "[]") for arm in ARMS),
     pins=_pins,
 )
+GENE_RESULTS = across_tissues(Result("gene-pair", "In the wild type and the knockout", "table", _gene))
