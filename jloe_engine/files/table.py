@@ -23,7 +23,7 @@ from jloe_engine.files.workbook import sheet_as_text
 from jloe_engine.progress import Progress, quietly
 
 HEAD_LINES, HEAD_CHARACTERS = 300, 1 << 17
-CHUNK_CELLS = 1 << 22
+CHUNK_CELLS, WIDE = 1 << 22, 2000
 _QUOTED_LABEL = re.compile(r'"([\w .()/+-]*)"')
 
 
@@ -166,6 +166,7 @@ class Table:
                 usecols=columns,
                 skiprows=outline.empty,
                 skipinitialspace=outline.has_quotes,  # it slows the parser by a fifth
+                low_memory=len(self.header) < WIDE,  # its small pieces suit the cache, but each costs time a column
                 chunksize=max(cells // len(self.header), 1),
                 **how,
             ):
