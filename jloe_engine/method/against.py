@@ -110,7 +110,7 @@ class Against:
 
     def among_reference(self, screen: str) -> Rescue:
         """Of the first gene: calling a screen against a reference is JLOE on the reference plus that screen."""
-        own = self.screens.only(np.array([0])).select([screen])
+        own = replace(self.screens.only(np.array([0])).select([screen]), expression=None, truth=None)
         theirs = [f"{name} (reference)" if name == screen else name for name in self.reference.screens.names]
         values, names = np.hstack([own.values, self._first_gene]), labels([screen, *theirs], "screen")
         joined = replace(own, values=values, names=names, tissues=("",) * len(names), annotations={}, guides=None)

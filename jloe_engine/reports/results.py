@@ -21,6 +21,7 @@ class Plot:
     finding: str = ""  # the outcome in a sentence, which stands out from the caption
     subject: str = ""  # the gene, screen or complex that it is of, for titles and files' names
     tip: str = ""  # what a click does; only a page says it
+    place: str = ""  # where that is not the open dataset
 
     @cached_property
     def figure(self) -> Figure:
@@ -35,6 +36,7 @@ class Rows:
     finding: str = ""
     subject: str = ""
     tip: str = ""
+    place: str = ""
     titles: Mapping[str, str] = field(default_factory=dict)  # for columns whose usual title won't do
     hidden: Sequence[str] = ()  # columns that only files have
     editable: Sequence[str] = ()
@@ -71,7 +73,7 @@ class Result:
 
     def heading(self, run: Run, made: Plot | Rows) -> str:
         subject = f": {made.subject}" if made.subject else ""
-        return f"{self.title}{subject} ({self.place(run)})"
+        return f"{self.title}{subject} ({made.place or self.place(run)})"
 
     def label(self, made: Plot | Rows) -> str:
         """A list of genes is named by what it holds alone, which a menu can change."""
@@ -81,7 +83,7 @@ class Result:
 
     def download_stem(self, run: Run, made: Plot | Rows) -> str:
         """A name that says what the file holds."""
-        source = " ".join(filter(None, [self.place(run)[:44], made.caveat]))
+        source = " ".join(filter(None, [(made.place or self.place(run))[:44], made.caveat]))
         return safe_name(f"{self.label(made)} ({source})".replace(",", ""))
 
 

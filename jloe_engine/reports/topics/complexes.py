@@ -71,7 +71,7 @@ def _heatmaps(run: Run) -> Plot:
     return Plot(
         lambda: plots.call_heatmaps(found.subunits, facets, _first_rows(run), list(labels)),
         lambda: _by_complex(run, found.table),
-        f"A row for each subunit and a column for each screen.{poor_note(labels.values())}",
+        f"A row for each subunit and a column for each screen. {poor_note(labels.values())}".strip(),
         calls.caveat,
         subject=_subject(run),
         tip="Click a cell to see why.",

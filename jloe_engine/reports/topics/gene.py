@@ -45,7 +45,7 @@ def _explained(run: Run, calls: Calls, screen: str, opening: str = "", finding: 
     return Plot(
         lambda: explanation.draw(labels),
         lambda: _with_gene(run, explanation.table),
-        f"{opening}{explanation.caption}{poor_note(labels.values())}",
+        f"{opening}{explanation.caption} {poor_note(labels.values())}".strip(),
         calls.caveat,
         finding,
         subject=gene_name(run),
