@@ -7,7 +7,7 @@ from dashboard.actions import Action, Outcome, always
 from dashboard.designs import designs
 from dashboard.exports.bundle import write_bundle
 from dashboard.pages import PAGES
-from dashboard.pages.data import downloads, forms, importing, library
+from dashboard.pages.data import forms
 from dashboard.view import View
 from jloe_engine.counts.pipeline import score_counts
 from jloe_engine.files.sources import stem
@@ -48,8 +48,5 @@ def _bundle(view: View, _: str, progress: Progress) -> Outcome:
 ACTIONS = [
     Action("score-counts", "Scoring read counts", _score_counts, always),
     Action("bundle", "Making the bundle", _bundle, always),
-    *library.ACTIONS,
-    *importing.ACTIONS,
-    *downloads.ACTIONS,
     *(action for page in PAGES for action in page.actions),
 ]

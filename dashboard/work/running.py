@@ -3,6 +3,7 @@
 import atexit
 import multiprocessing
 import os
+import signal
 import tempfile
 import threading
 from collections.abc import Callable
@@ -126,6 +127,7 @@ def _work(
     def progress(share: float, doing: str) -> None:
         send(("progress", float(share), doing))
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then ends this process
     threading.Thread(target=_end_with_server, daemon=True).start()
     tempfile.tempdir = str(temporary)  # which the server removes, however this process ends
     site.workspace.library = replace(site.workspace.library, announce=ask_to_save)

@@ -40,19 +40,27 @@ class Entry:
         return self.path.name == DELETED and self.touched < time.time() - KEPT_DAYS * 86400
 
 
-def damage_message(name: str) -> str:
-    return f"The files of '{name}' are damaged. Delete it on the Data page, and import it again."
+def fault_of(name: str, error: Exception) -> str:
+    """Why a dataset can't be read. A refusal of the system is no reason to delete it."""
+    if isinstance(error, StoreError):
+        return str(error)
+    if isinstance(error, OSError) and not isinstance(error, FileNotFoundError):
+        return f"The files of '{name}' could not be read: {error.strerror}."
+    return f"The files of '{name}' are damaged. Delete it from the library, and import it again."
 
 
 def list_entries(library: Path, manifest_name: str, *, afresh: bool = False) -> list[Entry]:
     """By name. Unless `afresh`, a manifest is read again only once its size or time has changed."""
-    read, found = _entry.__wrapped__ if afresh else _entry, []
+    read, found = _readable.__wrapped__ if afresh else _readable, []
     with suppress(FileNotFoundError):
         for folder in os.listdir(library):  # noqa: PTH208 - this runs on every request, and Path is slow
+            file = f"{library}{os.sep}{folder}{os.sep}{manifest_name}"
             with suppress(OSError):
-                path = f"{library}{os.sep}{folder}{os.sep}{manifest_name}"
-                status = os.stat(path)  # noqa: PTH116
-                found.append(read(path, status.st_mtime, (status.st_ino, status.st_size, status.st_ctime_ns)))
+                status = os.stat(file)  # noqa: PTH116
+                try:
+                    found.append(read(file, status.st_mtime, (status.st_ino, status.st_size, status.st_ctime_ns)))
+                except DAMAGE as error:
+                    found.append(_unreadable(Path(file), error))
     return sorted(found, key=lambda entry: (entry.name.casefold(), bool(entry.fault), entry.folder.name))
 
 
@@ -67,20 +75,14 @@ def told_apart(entries: list[Entry]) -> dict[str, Entry]:
 
 
 @lru_cache(maxsize=4096)
-def _entry(file: str, touched: float, identity: object) -> Entry:
-    path = Path(file)
-    try:
-        manifest = read_manifest(path)
-        return Entry(path, manifest["name"], touched, manifest)
-    except StoreError as error:
-        return Entry(path, _salvaged_name(path), touched, {}, str(error))
-    except DAMAGE:
-        path.stat()  # one that was deleted just now is not damaged
-        name = _salvaged_name(path)
-        return Entry(path, name, touched, {}, damage_message(name))
+def _readable(file: str, touched: float, identity: object) -> Entry:
+    manifest = read_manifest(Path(file))
+    return Entry(Path(file), manifest["name"], touched, manifest)
 
 
-def _salvaged_name(path: Path) -> str:
+def _unreadable(path: Path, error: Exception) -> Entry:
+    name = f"Unknown dataset {path.parent.name[:6]}"
     with suppress(*DAMAGE):
-        return str(orjson.loads(_NAME.findall(path.read_bytes()[:1000])[0]))
-    return f"Unknown dataset {path.parent.name[:6]}"
+        name = orjson.loads(_NAME.findall(path.read_bytes()[:1000])[0])
+    # `stat` fails for one that was deleted just now, which is then not listed.
+    return Entry(path, name, path.stat().st_mtime, {}, fault_of(name, error))

@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from jloe_engine.errors import InputError, StoreError
 from jloe_engine.screens import Screens
 from jloe_engine.store.dataset_format import file_checksum, read_dataset, unchanged_parts, write_dataset
-from jloe_engine.store.entries import DELETED, Entry, damage_message, list_entries, told_apart
+from jloe_engine.store.entries import DELETED, Entry, fault_of, list_entries, told_apart
 from jloe_engine.store.home import Home, private, writing
 from jloe_engine.store.manifests import DAMAGE, MANIFEST, Manifest, write_manifest
 
@@ -60,13 +59,10 @@ class Library:
             return read_dataset(entry.folder, entry.manifest | {"name": entry.name})
         except DAMAGE as error:
             self.entry(entry.name, entry.version, afresh=True)  # its files may have gone with a later change
-            raise StoreError(damage_message(entry.name)) from error
+            raise StoreError(fault_of(entry.name, error)) from error
 
     def open(self, name: str) -> Screens:
         return self.read(self.entry(name))
-
-    def diagnostics(self, name: str, screen: str) -> dict[str, Any]:
-        return dict(self.open(name).diagnostics.get(screen, {}))
 
     def free_name(self, name: str) -> str:
         base, taken = name.strip()[: MAX_NAME - 8].strip() or "screens", self.entries()

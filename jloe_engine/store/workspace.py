@@ -118,6 +118,10 @@ class Workspace:
         """The library's dataset with exactly these scores and groups, if there is one."""
         return next((m["name"] for m in self.library.manifests() if m["content_hash"] == content_hash), None)
 
+    def names_of(self, content_hash: str) -> list[str]:
+        """The library's datasets with exactly these scores, groups and conditions."""
+        return [held["name"] for held in self.library.manifests() if held["content_hash"] == content_hash]
+
     def holding(self, key: str) -> str | None:
         """What the library calls the public dataset `key`, if it has been downloaded. Its name proves nothing."""
         credited = f"{DATASETS[key].name}: "
@@ -125,11 +129,10 @@ class Workspace:
 
     def keep(self, screens: Screens) -> str:
         """Put screens in the library unless they are there already. Returns their name in it."""
-        for manifest in self.library.manifests():
-            if manifest["content_hash"] == screens.content_hash:
-                with suppress(StoreError):
-                    if _lacks_nothing(self.open(manifest["name"]), screens):
-                        return str(manifest["name"])
+        for name in self.names_of(screens.content_hash):
+            with suppress(StoreError):
+                if _lacks_nothing(self.open(name), screens):
+                    return name
         name = self.library.free_name(screens.name)
         self.save(replace(screens, name=name))
         return name

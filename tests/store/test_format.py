@@ -1,5 +1,6 @@
 """What is stored opens whole, and damage is noticed and harms nothing else."""
 
+import errno
 import json
 import shutil
 from dataclasses import replace
@@ -86,6 +87,18 @@ def test_zeroed_scores_are_noticed_on_opening(released, name):
         file.write(bytes(256))
     with pytest.raises(JloeError, match=f"files of '{name}' are damaged"):
         released.open(name)
+
+
+def test_a_refusal_of_the_system_is_not_taken_for_damage(workspace, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    workspace.save(dataset("lab"))
+    for place in ("entries.read_manifest", "dataset_format.file_checksum"):
+        with monkeypatch.context() as patched, pytest.raises(JloeError, match="could not be read: Too many open files"):
+            patched.setattr(f"jloe_engine.store.{place}", refuse)
+            workspace.open("lab")
+    assert workspace.open("lab").name == "lab"
 
 
 HARMS = {

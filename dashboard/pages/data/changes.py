@@ -49,8 +49,8 @@ def _in_table(view: View) -> Screens:
 
 def _table(view: View) -> Children:
     if view.dataset_name in BUILT_IN:
-        return sample_table.table(view, view.dataset, editable=False)
-    return sample_table.table(view, _in_table(view))
+        return sample_table.table(view, view.dataset, view.dataset, editable=False)
+    return sample_table.table(view, _in_table(view), drafts.stored(view))
 
 
 def _is_changeable(view: View) -> bool:

@@ -3,7 +3,6 @@
 from dash import html
 
 from dashboard.actions import Action, Offer, Outcome, always, file_to_download
-from dashboard.address import as_option
 from dashboard.cards import Card, Children, Page
 from dashboard.components.links import button, drop_zone, link
 from dashboard.components.notices import caution, hint, sentence, small_table
@@ -11,6 +10,7 @@ from dashboard.view import View
 from jloe_engine.errors import InputError, JloeError, listing
 from jloe_engine.files.writing import safe_name
 from jloe_engine.progress import Progress
+from jloe_engine.reports.run import as_option
 from jloe_engine.store import downloads
 from jloe_engine.store.catalogue import DATASETS, REFERENCES
 from jloe_engine.store.home import writing
@@ -23,7 +23,7 @@ def _datasets(view: View) -> Children:
             [html.Strong(public.name), hint(public.description)],
             public.scores.makers,
             public.scores.terms,
-            link("Open", "data", "button", dataset=name)
+            link("Open", "fit", "button", dataset=name)
             if (name := view.workspace.holding(key))
             else button("Download", "fetch", key),
         ]
@@ -43,11 +43,13 @@ def _own_file(view: View, key: str, name: str) -> list[Children]:
     except JloeError as error:
         about = [html.Strong(name), caution(str(error))]
     question = f"Remove {name}, for everyone who uses this server?"
-    return [
-        *about,
-        " ",
+    tools = [
         button("Download", "copy-reference", key, "quiet"),
         button("Remove", "remove-reference", key, "quiet", confirm=question),
+    ]
+    return [
+        *about,
+        html.Span(tools, className="file-tools"),
     ]
 
 
@@ -130,10 +132,10 @@ PAGE = Page(
         Card("shelves", "Your lab's gene lists and sets", "words", _shelves, wide=True),
     ],
     tab="Downloads",
+    actions=[
+        Action("fetch", "Downloading", _fetch, always),
+        Action("add-reference", "Saving the file", _add_reference),
+        Action("copy-reference", "Copying the file", _copy_reference),
+        Action("remove-reference", "Removing the file", _remove_reference),
+    ],
 )
-ACTIONS = [
-    Action("fetch", "Downloading", _fetch, always),
-    Action("add-reference", "Saving the file", _add_reference),
-    Action("copy-reference", "Copying the file", _copy_reference),
-    Action("remove-reference", "Removing the file", _remove_reference),
-]

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-import numpy as np
 import orjson
 from dash import html
 
@@ -110,17 +109,18 @@ def _tile(number: int, noun: str, remark: str) -> tuple[str, str, str]:
     return shown if number else "No", label, remark
 
 
-def description(screens: Screens) -> list[Children]:
+def description(screens: Screens, grouped: Screens | None = None) -> list[Children]:
+    """`grouped` are the same screens in the groups that the user is giving them."""
     hits, origin = usual_hits(screens), screens.origin
-    groups = [name for name in screens.groups if name != ALL]
+    groups = [name for name in (grouped or screens).groups if name != ALL]
     missing = screens.values.size - int(screens.measured.sum())
     facts = numbers(
         _tile(len(screens.genes), "gene", "mouse symbols" if screens.is_mouse else ", ".join(screens.genes[:2]) + "…"),
         _tile(len(screens.names), "screen", f"of {screens.kind.title}"),
         _tile(len(groups), "group", listing(groups, 1) or "all screens go together"),
-        (f"{np.median(hits.per_screen):,.0f}", "hits in the median screen", hits.definition)
+        (f"{hits.mean:,.0f}", "hits a screen", hits.definition)
         if hits
-        else ("?", "hits in the median screen", "needs a hit threshold"),
+        else ("?", "hits a screen", "no hit threshold given"),
         _tile(missing, "missing value", "with expression" if screens.expression else "no expression"),
     )
     parts = [facts, listed([*filter(None, [origin.credit]), *origin.notes])]

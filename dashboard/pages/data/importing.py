@@ -10,11 +10,12 @@ from dashboard.actions import Action, Outcome
 from dashboard.cards import Card, Children, Page
 from dashboard.components import controls
 from dashboard.components.links import button, link
-from dashboard.components.notices import caution, hint, sentence
+from dashboard.components.notices import caution, hint, problem, sentence
 from dashboard.designs import SYMBOLS
 from dashboard.pages.data import forms, sample_table
 from dashboard.view import View
 from jloe_engine.errors import ChoiceError, InputError, JloeError, counted
+from jloe_engine.files.contents import MisplacedError
 from jloe_engine.files.options import GENES_IN_COLUMNS, GENES_IN_ROWS
 from jloe_engine.files.reading import Reading
 from jloe_engine.kinds import BINARY, KINDS
@@ -39,33 +40,41 @@ _UNLABELLED = {
 
 
 def _files(view: View) -> Children:
-    about = "Drop a matrix, BAGEL or MAGeCK output, or a zip here, or click to choose"
+    about = "Drop BAGEL or MAGeCK files, a matrix, an .h5ad or a zip, or click to choose"
     zones = [forms.zone(view, "scores", "Scores", about, many=True), *forms.extra_zones(view)]
-    misplaced = forms.wrong_place(view, lambda: drafts.draft(view)) if view.option("scores") else None
-    return [html.Div(zones, className="zones"), misplaced]
+    discard = html.P(button("Discard", "discard")) if any(map(view.option, drafts.UPLOADS)) else None
+    return [html.Div(zones, className="zones"), None if _ready(view) else discard]
 
 
-def _arranged(view: View, screens: Screens) -> Screens:
-    """A draft with the threshold that the user gave it, and its screens without a tissue grouped as they chose."""
-    if typed := view.option("hit_at").strip():
-        threshold = float(SPECS["score_threshold"].typed(typed))
-        origin = replace(screens.origin, options={**screens.origin.options, "threshold": threshold})
-        screens = replace(screens, score_threshold=threshold, origin=origin)
-    if (how := view.option("unlabelled", "together")) != "together":
-        unlabelled = [name for name, tissue in zip(screens.names, screens.tissues, strict=True) if not tissue]
-        screens = screens.regrouped({name: without_replicate(name) if how == "names" else name for name in unlabelled})
-    return screens
+def _with_threshold(view: View, screens: Screens) -> Screens:
+    if not (typed := view.option("hit_at").strip()):
+        return screens
+    threshold = float(SPECS["score_threshold"].typed(typed))
+    origin = replace(screens.origin, options={**screens.origin.options, "threshold": threshold})
+    return screens.remembered(("hit_at", threshold), lambda: replace(screens, score_threshold=threshold, origin=origin))
+
+
+def _grouped(view: View, screens: Screens) -> Screens:
+    """With the screens that have no tissue grouped as the user chose."""
+    if (how := view.option("unlabelled", "together")) == "together":
+        return screens
+    unlabelled = [name for name, tissue in zip(screens.names, screens.tissues, strict=True) if not tissue]
+    return screens.regrouped({name: without_replicate(name) if how == "names" else name for name in unlabelled})
 
 
 def _preview(view: View) -> Children:
     if not view.option("scores"):
         return None
-    if (draft := drafts.draft(view)) is None:
-        return forms.reading_button(view)
-    screens = _arranged(view, draft.screens)
+    try:
+        if (draft := drafts.draft(view)) is None:
+            return forms.reading_button(view)
+    except MisplacedError as error:
+        return [problem(error), forms.wrong_place(view, lambda: drafts.draft(view))]
+    screens = _with_threshold(view, draft.screens)
+    grouped = _grouped(view, screens)
     with suppress(JloeError):  # said beside Save
-        screens = sample_table.with_edits(view, screens)
-    return [*map(caution, draft.doubts), *forms.description(screens), _outdated_symbols(view, screens)]
+        grouped = sample_table.with_edits(view, grouped)
+    return [*map(caution, draft.doubts), *forms.description(screens, grouped), _outdated_symbols(view, screens)]
 
 
 def _outdated_symbols(view: View, screens: Screens) -> Children:
@@ -84,13 +93,15 @@ def _reading_controls(view: View) -> list[Children]:
         draft = drafts.draft(view)
     except ChoiceError as error:
         asked |= {error.option: error.choices} if error.option in _QUESTIONS else {}
+    except MisplacedError:
+        return []
     except JloeError:
         pass  # the preview says why, and these controls may be the remedy
     kinds = {name: kind.title[0].upper() + kind.title[1:] for name, kind in KINDS.items()}
     kind = draft.screens.kind if draft else KINDS.get(view.option("kind"))
     parts = [controls.dropdown(view, "kind", "Kind of score", kinds, kind.name if kind else "")]
     if kind and kind.jloe != "direct" and kind is not BINARY:
-        usual = "needed" if kind.usual_threshold is None else f"{kind.usual_threshold:g}"
+        usual = "optional" if kind.usual_threshold is None else f"{kind.usual_threshold:g}"
         parts.append(controls.field(view, "hit_at", f"Hit: {kind.unit} {kind.comparison}", "", usual, style="short"))
     parts += [
         controls.dropdown(view, "orientation", "Layout", _ORIENTATIONS, draft.orientation if draft else ""),
@@ -113,8 +124,8 @@ def _screens(view: View) -> Children:
         return None
     screens = draft.screens
     with suppress(JloeError):  # said in the preview
-        screens = _arranged(view, screens)
-    return sample_table.table(view, screens)
+        screens = _with_threshold(view, screens)
+    return sample_table.table(view, _grouped(view, screens), screens)
 
 
 def _grouping_controls(view: View) -> list[Children]:
@@ -125,10 +136,8 @@ def _grouping_controls(view: View) -> list[Children]:
 
 
 def _saving(view: View) -> Children:
-    if not any(map(view.option, drafts.UPLOADS)):
-        return None
     if not (draft := _ready(view)):
-        return hint("You can save once the scores have been understood.")
+        return None
     try:
         sample_table.with_edits(view, draft.screens)
         view.workspace.require_free(_name(view, draft))
@@ -142,22 +151,22 @@ def _name(view: View, draft: Reading) -> str:
 
 
 def _saving_controls(view: View) -> list[Children]:
-    discard = button("Discard", "discard")
     if not (draft := _ready(view)):
-        return [discard]
+        return []
     name = controls.field(view, "name", "Name", view.workspace.library.free_name(draft.screens.name))
-    return [name, button("Save to the library", "save-import", style="button primary"), discard]
+    return [name, button("Save to the library", "save-import", style="button primary"), button("Discard", "discard")]
 
 
 def _save(view: View, _: str, progress: Progress) -> Outcome:
     if not view.option("scores") or (draft := drafts.draft(view)) is None:
         raise InputError("The scores have not been read with these options yet. Save once the preview shows them.")
-    screens = _arranged(view, draft.screens)
+    screens = _grouped(view, _with_threshold(view, draft.screens))
     if question := sample_table.spelling_question(view, screens, "save-import"):
         return question
     screens = replace(sample_table.with_edits(view, screens), name=_name(view, draft))
     view.workspace.save(screens)
-    return forms.finish(view, screens.name, "mine" if len(screens.kept.names) <= FEW_SCREENS else "fit")
+    can_be_fitted = len(screens.kept.names) > FEW_SCREENS and forms.usual_hits(screens)
+    return forms.finish(view, screens.name, "fit" if can_be_fitted else "mine")
 
 
 def _import_dropped(view: View, _: str, progress: Progress) -> Outcome:
@@ -176,8 +185,7 @@ PAGE = Page(
     "Data",
     "Bring your own screens",
     lambda view: sentence(
-        "Drop the scores as they are. You see what was understood, and can correct it, before anything is saved. "
-        "For guide read counts, go to ",
+        "Drop the scores as they are, and check them before they are saved. For guide read counts, go to ",
         link("Read counts", "counts"),
         ".",
     ),
@@ -188,9 +196,9 @@ PAGE = Page(
         Card("saving", "4. Save", "words", _saving, wide=True, controls=_saving_controls),
     ],
     tab="Import",
+    actions=[
+        Action("save-import", "Saving", _save),
+        Action("import-dropped", "Reading the files", _import_dropped, drafts.is_large),
+        *forms.ACTIONS,
+    ],
 )
-ACTIONS = [
-    Action("save-import", "Saving", _save),
-    Action("import-dropped", "Reading the files", _import_dropped, drafts.is_large),
-    *forms.ACTIONS,
-]

@@ -155,13 +155,13 @@ PAGE = Page(
         *changes.CARDS,
     ],
     tab="Library",
+    actions=[
+        Action("take-away", "Writing the file", _take_away, lambda view: view.dataset.values.size > QUICK_VALUES),
+        Action("delete", "Deleting", _delete),
+        Action("restore", "Restoring", _restore),
+        Action("erase", "Erasing", _erase),
+        Action("undo", "Undoing", _undo),
+        Action("clear-cache", "Clearing the cache", _clear_cache),
+        *changes.ACTIONS,
+    ],
 )
-ACTIONS = [
-    Action("take-away", "Writing the file", _take_away, lambda view: view.dataset.values.size > QUICK_VALUES),
-    Action("delete", "Deleting", _delete),
-    Action("restore", "Restoring", _restore),
-    Action("erase", "Erasing", _erase),
-    Action("undo", "Undoing", _undo),
-    Action("clear-cache", "Clearing the cache", _clear_cache),
-    *changes.ACTIONS,
-]

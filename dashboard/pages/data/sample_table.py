@@ -17,8 +17,8 @@ from jloe_engine.store.revisions import usual_spellings
 
 _OWN = "sample:"  # before the name of a lab's own column, which may be anything
 _CAPTION = (
-    "Screens in one group lend each other evidence. Give treated or knockout arms a condition: screens of different "
-    "conditions lend each other none."
+    "Screens of one group, usually a tissue, lend each other evidence. Give treated or knockout arms a condition: "
+    "screens of different conditions lend each other none."
 )
 
 
@@ -26,16 +26,16 @@ def _own_columns(screens: Screens) -> list[str]:
     return [column for column in screens.annotations if column not in (GROUP, CONDITION)]
 
 
-def table(view: View, screens: Screens, editable: bool = True) -> Children:
-    """`screens` are as they were before any edit."""
+def table(view: View, screens: Screens, scored: Screens, editable: bool = True) -> Children:
+    """`screens` are as they were before any edit. `scored` have the same scores, and remember what those gave."""
     samples = screens.samples
     shown = samples[[GROUP, CONDITION]].assign(use=~screens.names.isin(screens.left_out))
-    if hits := usual_hits(screens):
+    if hits := usual_hits(scored):
         shown["hits"] = hits.per_screen
-    shown["missing"] = screens.remembered("gaps", lambda: np.isnan(screens.values).sum(axis=0))
-    if (quality := view.quality_of(screens)) is not None:
+    shown["missing"] = scored.remembered("gaps", lambda: np.isnan(scored.values).sum(axis=0))
+    if (quality := view.quality_of(scored)) is not None:
         shown["f_measure"] = quality["f_measure"]
-        if poor := view.poor_screens(screens):
+        if poor := view.poor_screens(scored):
             shown["caution"] = np.where(screens.names.isin(poor), "low quality", "")
     own = {f"{_OWN}{column}": column for column in _own_columns(screens)}
     shown = pd.concat([shown, samples.drop(columns=[GROUP, CONDITION]).add_prefix(_OWN)], axis=1)
