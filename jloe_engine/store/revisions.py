@@ -54,11 +54,10 @@ def _sample_changes(before: Screens, after: Screens) -> list[str]:
     old, new = before.samples, after.samples
     sentences = []
     for column in (column for column in new if column in old and column != OTHER_NAMES):
-        changed = new.index[new[column] != old[column]]
-        moves = (f"{name} ({old.at[name, column] or 'none'} → {new.at[name, column] or 'none'})" for name in changed)
-        if len(changed):
+        cells = zip(new.index, old[column].tolist(), new[column].tolist(), strict=True)
+        if moves := [f"{name} ({was or 'none'} → {now or 'none'})" for name, was, now in cells if was != now]:
             what = f"the {column}" if column in (GROUP, CONDITION) else f"the column {column}"
-            sentences.append(f"Change {what} of {counted(len(changed), 'screen')}: {listing(moves, 3)}.")
+            sentences.append(f"Change {what} of {counted(len(moves), 'screen')}: {listing(moves, 3)}.")
     if added := [column for column in new if column not in old]:
         sentences.append(f"Add {counted(len(added), 'column')} to the sample table: {listing(added)}.")
     if not sentences and not new.equals(old):

@@ -50,7 +50,7 @@ def zone(view: View, option: str, title: str, about: str, many: bool = False) ->
         about = "Drop more to add them" if many else "Drop another to replace it"
     label = [html.Strong(title), html.Span(about)]
     target = drop_zone(label, option, many="yes" if many else "", held=orjson.dumps(held).decode())
-    files = [
+    files: list[Children] = [
         html.Span([name, button("Remove", "remove-file", f"{option}/{name}", "quiet")])
         for name in held[:MOST_FILES_SHOWN]
     ]
