@@ -1,17 +1,15 @@
 """The actions behind the buttons. Each takes the view, its button's argument, and a way to report progress."""
 
-import secrets
 from dataclasses import replace
 
 from dashboard.actions import Action, Outcome, always
 from dashboard.designs import designs
-from dashboard.exports.bundle import write_bundle
+from dashboard.exports import actions as exports
 from dashboard.pages import PAGES
 from dashboard.pages.data import forms
 from dashboard.view import View
 from jloe_engine.counts.pipeline import score_counts
 from jloe_engine.files.sources import stem
-from jloe_engine.files.writing import safe_name
 from jloe_engine.progress import Progress
 
 
@@ -35,18 +33,8 @@ def _score_counts(view: View, _: str, progress: Progress) -> Outcome:
     return forms.finish(view, name)
 
 
-def _bundle(view: View, _: str, progress: Progress) -> Outcome:
-    token = secrets.token_hex(16)
-    write_bundle(
-        view,
-        view.site.uploads.folder(token) / "files" / f"{safe_name(f'JLOE {view.place}'.replace(',', ''))}.zip",
-        progress,
-    )
-    return Outcome(download=f"made/{token}")
-
-
 ACTIONS = [
     Action("score-counts", "Scoring read counts", _score_counts, always),
-    Action("bundle", "Making the bundle", _bundle, always),
+    *exports.ACTIONS,
     *(action for page in PAGES for action in page.actions),
 ]
