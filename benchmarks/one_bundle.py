@@ -1,10 +1,11 @@
-"""Makes one bundle, with whichever version of the program is on the path, and prints the seconds that it took.
+"""`prepare` or `bundle` a simulated tissue of so many screens, with whichever version is on the path.
 
-Arguments: a dataset's name, a tissue, and the zip to write.
+It prints the seconds taken, from a process that has imported the dashboard and computed nothing.
 """
 
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import dashboard.server  # noqa: F401 - the release can import the bundle only after its pages
@@ -12,12 +13,24 @@ from dashboard.address import Address
 from dashboard.exports.bundle import write_bundle
 from dashboard.uploads import Uploads
 from dashboard.view import Site, View
+from jloe_engine import simulate_panel
 from jloe_engine.progress import quietly
+from jloe_engine.published import TISSUE_SIZES
+from jloe_engine.simulate.panels import PANEL, SECOND_LIBRARY
 from jloe_engine.store.workspace import Workspace
 
+TISSUE = "LUNG"
+# The release sets these up by itself for simulated data, so both versions make the same figures.
+SET_UP = {"gene": "PSMD4", "reference": PANEL, "other": SECOND_LIBRARY, "beside": SECOND_LIBRARY}
+
 if __name__ == "__main__":
-    dataset, tissue, path = sys.argv[1:]
-    site = Site(Workspace(), Uploads(Path(path).parent))
-    start = time.perf_counter()
-    write_bundle(View(site, Address(options={"dataset": dataset, "tissue": tissue})), Path(path), quietly)
+    step, screens, seed = sys.argv[1:]
+    workspace, name, start = Workspace(), f"{screens} screens", time.perf_counter()
+    if step == "prepare":
+        workspace.save(replace(simulate_panel({**TISSUE_SIZES, TISSUE: int(screens)}, seed=int(seed)), name=name))
+        for built_in in (PANEL, SECOND_LIBRARY):
+            workspace.open(built_in)
+    else:
+        address = Address(options={"dataset": name, "tissue": TISSUE, **SET_UP})
+        write_bundle(View(Site(workspace, Uploads(Path.cwd())), address), Path("bundle.zip"), quietly)
     print(time.perf_counter() - start)

@@ -4,7 +4,7 @@ import textwrap
 import zipfile
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import pandas as pd
 
@@ -12,7 +12,7 @@ from dashboard.exports.files import csv_bytes, downloadable, gene_list_bytes, re
 from dashboard.exports.report import Item, report_bytes
 from dashboard.view import View
 from jloe_engine.errors import JloeError
-from jloe_engine.files.writing import flat, safe_name, workbook_bytes
+from jloe_engine.files.writing import distinct_names, flat, workbook_bytes
 from jloe_engine.plots.export import TooLowError, for_download
 from jloe_engine.plots.printing import order_files
 from jloe_engine.progress import Progress, stage
@@ -24,10 +24,6 @@ from jloe_engine.store.home import writing
 LARGEST_SHEET = 100_000  # cells; a larger table is only a CSV
 
 
-def _label(result: Result, made: Plot | Rows) -> str:
-    return f"{result.name} ({made.subject[:50]})" if made.subject else result.name
-
-
 @dataclass
 class _Bundle:
     view: View
@@ -35,7 +31,7 @@ class _Bundle:
     items: list[Item] = field(default_factory=list)
     drawing: list[tuple[Item, Future[list[bytes]]]] = field(default_factory=list)
     sheets: dict[str, pd.DataFrame] = field(default_factory=dict)
-    sheet_of: dict[str, str] = field(default_factory=dict)  # results with the same numbers share a sheet
+    sheet_of: dict[bytes, str] = field(default_factory=dict)  # by CSV, so that the same numbers share a sheet
 
     def add(self, topic: Topic, result: Result) -> None:
         try:
@@ -45,7 +41,8 @@ class _Bundle:
             return
         if not isinstance(made, Plot | Rows):
             return
-        name, table = safe_name(_label(result, made).replace(",", "")), made.data()
+        label, table = result.label(made).replace(",", ""), made.data()
+        name = distinct_names([label], taken=(PurePosixPath(item.path).name for item in self.items))[label]
         folder = "figures" if isinstance(made, Plot) else "tables"
         item = Item.of(self.view, topic, result, made, f"{folder}/{name}", len(table))
         self.items.append(item)
@@ -53,12 +50,13 @@ class _Bundle:
             self._draw(item, result, made)
         if table.empty and isinstance(made, Rows):
             return
-        self.archive.writestr(f"{item.path}.csv", csv_bytes(table, made.caveat))
+        content = csv_bytes(table, made.caveat)
+        self.archive.writestr(f"{item.path}.csv", content)
         if result.kind in ("genes", "list"):
             self.archive.writestr(f"gene-lists/{name}.txt", gene_list_bytes(table, made.caveat))
-        if table.size <= LARGEST_SHEET and self.sheet_of.setdefault(result.file_stem, name) == name:
-            self.sheets[name] = flat(table, made.caveat)
-        item.sheet = self.sheet_of.get(result.file_stem, "")
+        if table.size <= LARGEST_SHEET:
+            item.sheet = self.sheet_of.setdefault(content, name)
+            self.sheets.setdefault(item.sheet, flat(table, made.caveat))
 
     def _draw(self, item: Item, result: Result, plot: Plot) -> None:
         """Chrome draws it while the next results are computed."""

@@ -15,6 +15,7 @@ from jloe_engine.kinds import BF
 from jloe_engine.progress import Progress, quietly
 from jloe_engine.screens import Screens
 
+_ROWS_AT_ONCE = 20_000
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -60,18 +61,20 @@ def flat(table: pd.DataFrame, caveat: str = "") -> pd.DataFrame:
 
 
 def table_text(table: pd.DataFrame, caveat: str = "", separator: str = ",") -> str:
-    rows = flat(table, caveat)
-    columns = []
-    for _, column in rows.items():
-        if column.dtype.kind == "f":
-            columns.append([f"{number:.8g}" if number == number else "" for number in column.tolist()])
-        else:
-            columns.append([inert(cell) if cell == cell else "" for cell in column.tolist()])
-    text = io.StringIO()
+    rows, text = flat(table, caveat), io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator="\n")
     writer.writerow(map(inert, rows.columns))
-    writer.writerows(zip(*columns, strict=True))
+    # A string for every cell of a long table would take ten times the table's memory.
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        columns = [_cells(column) for _, column in rows.iloc[start : start + _ROWS_AT_ONCE].items()]
+        writer.writerows(zip(*columns, strict=True))
     return text.getvalue()
+
+
+def _cells(column: "pd.Series[Any]") -> list[Any]:
+    if column.dtype.kind == "f":
+        return [f"{number:.8g}" if number == number else "" for number in column.tolist()]
+    return [inert(cell) if cell == cell else "" for cell in column.tolist()]
 
 
 def gene_list_text(genes: Iterable[str], caveat: str = "") -> str:

@@ -11,28 +11,18 @@ from jloe_engine.plots.facets import combined
 from jloe_engine.plots.theme import (
     BLUE,
     GREEN,
-    GREY,
-    ORANGE,
-    PALE,
     PURPLE,
     SKY,
-    VERMILION,
     Figure,
     axis,
-    by_point,
     figure,
     label,
     labelled,
-    on_click,
     room_for,
-    rule,
     short,
-    texts,
 )
-from jloe_engine.studies.pairs import CLASSES, CLEARLY_DISPENSABLE, Pair
 
 _OWNERS = {"Shared": BLUE, "Other's own": GREEN}
-_CLASS_COLOURS = dict(zip(CLASSES, (BLUE, ORANGE, VERMILION, GREY), strict=True))
 
 
 def overlaps(table: pd.DataFrame, first: str, second: str) -> Figure:
@@ -73,21 +63,3 @@ def cross_scores(judges: Sequence[tuple[str, str, Mapping[str, Floats]]]) -> Fig
         x = labelled(ticks, tickangle=0, tickfont={"size": 10}) | axis("Always-essentials")
         parts.append(figure(traces, x, axis(f"Mean {unit}"), 300, note=marks.VIOLINS, margin={"t": 6}))
     return combined(parts, [f"In {short(name, 28)}" for name, _, _ in judges])
-
-
-def pair_scatter(pair: Pair) -> Figure:
-    (wild_type, knockout), hits = (means.round(2) for means in pair.means), pair.knockout
-    genes, unit = hits.screens.genes, hits.screens.kind.unit
-    others = hits.per_gene == 0
-    traces = [
-        marks.points(wild_type[others], knockout[others], PALE, "No hit in the knockout", size=3, type="scattergl")
-    ]
-    for index, (name, colour) in enumerate(_CLASS_COLOURS.items()):
-        rows = hits.rows[pair.classes == index]
-        click = {"text": texts(genes[rows]), "meta": on_click("gene", gene=by_point(genes[rows])), "type": "scattergl"}
-        title, hover = f"{name.capitalize()} ({len(rows):,})", "%{text}<br>wild type %{x}, knockout %{y}"
-        size = 7 if colour == VERMILION else 4
-        traces.append(marks.points(wild_type[rows], knockout[rows], colour, title, hover, size, **click))
-    x, y = (axis(f"Mean {unit} in the {arm}", fixedrange=False) for arm in ("wild type", "knockout"))
-    lines = [rule("x", CLEARLY_DISPENSABLE), rule("x", hits.threshold), rule("y", hits.threshold)]
-    return figure(traces, x, y, 440, shapes=lines, legend={"itemsizing": "constant"}, margin={"t": 44})
