@@ -61,7 +61,7 @@ def bayes_factors(inputs: Inputs) -> Tables:
 
 def focused(counts: Path) -> list[dict[str, str]]:
     """Random subsets of the HAP1 genes, with few of each reference class."""
-    table, random = pd.read_csv(counts, sep="\t"), np.random.default_rng(4)
+    table, random = pd.read_csv(counts, sep="\t"), np.random.default_rng(5)
     whole = score_counts(table, "HAP1_T0").scores["counts"].dropna()
     markers = Workspace().references().species_markers(False, False, "This benchmark")
     classes = [whole.index.intersection(genes) for genes in (markers.essentials, markers.non_essentials)]

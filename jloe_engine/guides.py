@@ -47,6 +47,7 @@ class Guides:
     scaled_on_controls: bool = False
     corrections: Mapping[str, Floats] = field(default_factory=dict)  # by screen; NaN for a guide that was left out
     dropping: Mapping[str, Ints] = field(default_factory=dict)  # by screen, the guides of each of `symbols` that drop
+    problems: Sequence[str] = ()  # those of the dataset's notes that nobody should miss
     quality: pd.DataFrame = field(default_factory=pd.DataFrame)  # a row for each sample
 
     def __repr__(self) -> str:
@@ -66,7 +67,8 @@ class Guides:
     @cached_property
     def symbols(self) -> pd.Index:
         """Each gene once, controls included, in alphabetical order."""
-        return pd.Index(list(self._factorized[1]), name="gene", dtype=object)
+        symbols: pd.Index = pd.Index(self._factorized[1], name="gene", dtype=object)
+        return symbols
 
     @property
     def gene_of(self) -> Ints:
@@ -144,4 +146,4 @@ class Guides:
         )
 
 
-_PLAIN = ("name", "samples", "is_fold_change", "is_corrected", "min_reads", "scaled_on_controls")
+_PLAIN = ("name", "samples", "is_fold_change", "is_corrected", "min_reads", "scaled_on_controls", "problems")

@@ -137,7 +137,7 @@ def _design(text: str, table: Guides) -> Design:
 def _shown(quality: CountQuality) -> str:
     table = quality.table if len(quality.table) <= MOST_SAMPLES_SHOWN else quality.doubtful
     forms = {"reads_a_guide": ",.1f", "zero_counts": ".1%", "gini": ".2f", "agreement": ".2f", "separation": ".0%"}
-    cells = {column: table[column].map(f"{{:{form}}}".format, "ignore").fillna("") for column, form in forms.items()}
+    cells = {column: ["" if pd.isna(n) else format(n, form) for n in table[column]] for column, form in forms.items()}
     rows = table[["screen", "role"]].assign(**cells).rename(columns=lambda name: name.replace("_", " "))
     return quality.headline if rows.empty else f"{rows.to_string(index_names=False)}\n{quality.headline}"
 

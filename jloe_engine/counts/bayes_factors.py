@@ -123,16 +123,16 @@ def bayes_factors(changes: Floats, classes: Classes, *, logistic: bool, resample
     non_essentials = classes.require_separation(sums / numbers)
     seen = ~np.isnan(changes)
     observations, gene_of = changes[seen], np.broadcast_to(classes.gene_of[:, None], seen.shape)[seen]
-    by_class = [np.flatnonzero(marked[gene_of]) for marked in (classes.essential, classes.non_essential)]
+    essential, non_essential = (np.flatnonzero(of[gene_of]) for of in (classes.essential, classes.non_essential))
     # Where most of a guide library is essential, the rest rises by scaling, and would leave GRID.
-    rise = max(math.floor(np.median(observations[by_class[1]])), 0)
+    rise = max(math.floor(np.median(observations[non_essential])), 0)
     observations -= rise
-    densities = shown = [density(observations[rows]) for rows in by_class]
+    shown = [density(observations[rows]) for rows in (essential, non_essential)]
+    by_class = [[essential], [non_essential]]  # a class's density is the mean over its sets of observations
     if logistic:
-        widened = _widened(classes, densities, sums / numbers - rise, numbers)
-        by_class = [np.flatnonzero(marked[gene_of]) for marked in widened]
-        densities = [density(observations[rows]) for rows in by_class]
-    window = slice(0, len(GRID)) if logistic else _window(non_essentials, *densities)
+        wide = [np.flatnonzero(of[gene_of]) for of in _widened(classes, shown, sums / numbers - rise, numbers)]
+        by_class = [[essential, wide[0]], [wide[1]]]
+    window = slice(0, len(GRID)) if logistic else _window(non_essentials, *shown)
     grid = GRID[window]
 
     fold_of = np.random.default_rng(SEED).permutation(len(sums)) % FOLDS
@@ -140,22 +140,21 @@ def bayes_factors(changes: Floats, classes: Classes, *, logistic: bool, resample
     steps = np.rint(observations[inside] * 100).astype(np.intp) - round(grid[0] * 100)
     tallies = np.bincount(fold_of[gene_of[inside]] * len(grid) + steps, minlength=FOLDS * len(grid)).reshape(FOLDS, -1)
 
-    def fit(essential: Floats, non_essential: Floats, weights: Ints) -> tuple[float, float]:
-        if logistic:
-            slope, intercept = _logistic(grid, essential, non_essential)
-        else:
-            slope, intercept = _least_squares(grid, essential, non_essential, weights)
-        return float(slope), float(intercept - slope * rise)
-
-    def fit_without(fold: int) -> tuple[float, float]:
+    def fit(without: int | None) -> tuple[float, float]:
         # BAGEL2 finds a window for each fold. One that loses a few stray guides can then jump by a whole log2
         # unit and shrink a tenth of the genes' BFs by a quarter, so here the folds share one.
-        training = (observations[rows[fold_of[gene_of[rows]] != fold]] for rows in by_class)
-        essential, non_essential = (density(values, grid) for values in training)
-        return fit(essential, non_essential, tallies.sum(axis=0) - tallies[fold])
+        training = np.arange(FOLDS) != without
+        high, low = (
+            np.mean([density(observations[rows[training[fold_of[gene_of[rows]]]]], grid) for rows in sets], axis=0)
+            for sets in by_class
+        )
+        line = (
+            _logistic(grid, high, low) if logistic else _least_squares(grid, high, low, tallies[training].sum(axis=0))
+        )
+        return float(line[0]), float(line[1] - line[0] * rise)
 
-    whole = fit(densities[0][window], densities[1][window], tallies.sum(axis=0))
+    whole = fit(None)
     if whole[0] >= 0:
         raise _nothing_in_common()
-    slopes, intercepts = np.array([fit_without(fold) for fold in range(FOLDS)])[fold_of].T if resample else whole
+    slopes, intercepts = np.array([fit(fold) for fold in range(FOLDS)])[fold_of].T if resample else whole
     return slopes * sums + intercepts * numbers, Line(*whole, GRID + rise, shown[0], shown[1], window)

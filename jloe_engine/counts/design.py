@@ -12,6 +12,7 @@ from jloe_engine.kinds import FOLD_CHANGE
 from jloe_engine.lines import without_replicate
 from jloe_engine.screens import Screens
 
+UNNAMED = "screen"  # the guess for replicates that share no name, such as A and B
 _CONTROL_NAME = re.compile(
     r"plasmid|pdna|vector|library|initial|(^|[\W_])(t|d|day)[_ ]?0+($|[\W_]|[a-z]$)", re.IGNORECASE
 )
@@ -36,7 +37,7 @@ def guess_design(samples: Sequence[str]) -> dict[str, str | None]:
         sizes = Counter(screens.values())
         shortened = {sample: re.sub(mark, "", name) for sample, name in screens.items() if sizes[name] == 1}
         alike = Counter(shortened.values())
-        screens |= {sample: name or "screen" for sample, name in shortened.items() if alike[name] > 1}
+        screens |= {sample: name or UNNAMED for sample, name in shortened.items() if alike[name] > 1}
     return {sample: screens.get(sample) for sample in samples}
 
 

@@ -71,14 +71,12 @@ class Experiment:
 
     @cached_property
     def _placing(self) -> tuple[pd.DataFrame | None, str]:
-        """Each guide's position, or why the guide library gives no correction."""
+        """Each guide's position, or why there is none."""
         guides, library = self._filtered.guides, self.library
-        if library is None:
+        if library is None or "start" not in library:
             return None, ""
         if guides.is_corrected:
             return None, "these fold changes are corrected already"
-        if "start" not in library:
-            return None, "the guide library gives no positions"
         if any(design.baseline for design in self.plan.designs):
             return None, "both arms share the copy number of their cells"
         placed = library[library["chromosome"] != ""]
@@ -89,6 +87,11 @@ class Experiment:
                 "correction takes essential genes for amplified stretches"
             )
         return positions, ""
+
+    @property
+    def why_uncorrected(self) -> str:
+        """Why a guide library with positions gives no copy-number correction; else empty."""
+        return self._placing[1]
 
     @property
     def gives_bayes_factors(self) -> bool:
@@ -142,7 +145,7 @@ class Experiment:
                 f"With too few reference non-essentials, {self.classes.stand_ins:,} control guides stand in. Guides "
                 "that cut nowhere grow better than those of any gene, and then give somewhat too many hits."
             )
-        if why := self._placing[1]:
+        if why := self.why_uncorrected:
             problems.append(f"No copy-number correction was made: {why}.")
         names = [screen.design.name for screen in scored]
         scores = pd.DataFrame(np.column_stack([s.scores for s in scored]), index=self.guides.symbols, columns=names)
@@ -154,6 +157,7 @@ class Experiment:
         guides = replace(
             self.guides,
             notes=(),
+            problems=problems,
             designs={screen.design.name: screen.design for screen in scored},
             corrections={screen.design.name: screen.shifts for screen in scored if screen.shifts is not None},
             dropping={screen.design.name: screen.dropping for screen in scored},

@@ -1,5 +1,6 @@
 """Did each sample work? Judged before any scoring, so that a bad one is never pooled unnoticed."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -46,7 +47,7 @@ class CountQuality(Plottable):
     @property
     def cautions(self) -> list[str]:
         return [
-            f"{sample} {row['caution']}. It is {'left out' if row['role'] == LEFT_OUT else 'kept'}."
+            f"{sample} {row['caution']}.{' It is left out.' if row['role'] == LEFT_OUT else ''}"
             for sample, row in self.doubtful.iterrows()
         ]
 
@@ -216,4 +217,6 @@ def _like_other_screens(profiles: Mapping[tuple[str, str], Floats], conditions: 
         elif conditions[screen] == conditions[lookalike]:
             reason = f"is more like {samples[nearest]} than its own replicates, as after a swap or a shared infection"
             doubts.append(_Doubt(screen, samples[row], reason, is_grave=False))
-    return doubts
+    # No swap would give each of three replicates a partner of its own in the other screen.
+    partnered = Counter(doubt.screen for doubt in doubts if not doubt.is_grave)
+    return [doubt for doubt in doubts if not 3 <= partnered[doubt.screen] == (screens == doubt.screen).sum()]

@@ -7,9 +7,11 @@ from jloe_engine.plots import facets, marks
 from jloe_engine.plots.names import with_names
 from jloe_engine.plots.theme import (
     BLUE,
+    GREEN,
     GREY,
     INK,
     ORANGE,
+    PURPLE,
     VERMILION,
     WHITE,
     Figure,
@@ -24,6 +26,7 @@ from jloe_engine.plots.theme import (
 )
 
 MOST_NAMED_SAMPLES, MOST_GUIDES, ROW_PIXELS = 12, 40, 20
+_REPLICATE_COLOURS = (BLUE, ORANGE, GREEN, PURPLE)
 # Each measure's title, its number format, and the least that its axis shows, so that small differences look small.
 _MEASURES = {
     "reads_a_guide": ("Reads a guide", ",.0f", (0, 1)),
@@ -66,11 +69,30 @@ def _measure(values: pd.Series, states: np.ndarray) -> Figure:
     return with_names(drawn, [short(name, 16) for name in names[odd]], x[odd], y[odd])
 
 
+def change_distributions(changes: pd.DataFrame) -> Figure:
+    """A curve for each replicate."""
+    low, high = np.nanpercentile(changes, [0.05, 99.95])
+    edges = np.linspace(low - 0.1, high + 0.1, 81)
+    centres = ((edges[1:] + edges[:-1]) / 2).round(3)
+    named = changes.shape[1] <= len(_REPLICATE_COLOURS)
+    traces = [
+        marks.line(
+            centres,
+            np.histogram(column.dropna(), edges)[0],
+            _REPLICATE_COLOURS[place] if named else BLUE,
+            short(str(name), 24) if named else "",
+        )
+        for place, (name, column) in enumerate(changes.items())
+    ]
+    x, y = axis("Log2 fold change of a guide"), axis("Guides", rangemode="tozero")
+    return figure(traces, x, y, note="A curve for each replicate.", showlegend=named)
+
+
 def gene_guides(after: pd.DataFrame, before: pd.DataFrame | None, densities: pd.DataFrame | None) -> Figure:
     """A row for each guide and a point for each replicate, under the reference genes' distributions."""
     after = after.iloc[:MOST_GUIDES]
     names = [short(name, 28) for name in after.index]
-    traces = [_replicates(after, BLUE, "After correction" if before is not None else "A replicate", 0)]
+    traces = [_replicates(after, INK, "After correction" if before is not None else "A replicate", 0)]
     if before is not None:
         outline = {"line": {"color": INK, "width": 0.8}}
         traces.insert(0, _replicates(before.iloc[:MOST_GUIDES], WHITE, "Before correction", -0.3, marker=outline))
@@ -83,7 +105,7 @@ def gene_guides(after: pd.DataFrame, before: pd.DataFrame | None, densities: pd.
     traces += [
         marks.line(changes, densities[column], colour, name, fill="tozeroy", yaxis="y2")
         for column, colour, name in (
-            ("essential_density", VERMILION, "Reference essentials"),
+            ("essential_density", BLUE, "Reference essentials"),
             ("non_essential_density", GREY, "Non-essentials"),
         )
     ]

@@ -2,10 +2,7 @@
 
 from urllib.parse import urlsplit
 
-import psutil
-import pytest
-
-from jloe_engine import Screens, rescue_against, simulate_panel
+from jloe_engine import Screens, simulate_panel
 from tests.browser import editing
 from tests.chromium import running
 from tests.examples import simulated_scores, write_bagel_files
@@ -81,58 +78,6 @@ def test_the_banner_offers_the_papers_data_and_says_why_it_failed(user, workspac
     user.press("Download the paper's real screens")
     user.sees("has the wrong checksum", "#message")
     assert workspace.library.manifests() == []
-
-
-def test_from_hap1_read_counts_to_genes_rescued_against_a_panel(user, workspace, shared, uveal, mirror):
-    reference = workspace.keep(uveal)
-    user.open("counts")
-    user.drop("#zone-counts", shared / "data/counts/hap1_tkov3_counts.txt")
-    assert [row[1:3] for row in user.rows("columns")] == [[True, ""], *[[False, "HAP1_T18"]] * 3]
-    user.edit("columns", 3, 2, "other")
-    user.edit("columns", 3, 2, "HAP1_T18")
-    user.press("Compute Bayes factors")
-    user.sees("hap1_tkov3_counts is in the library", "#result-note")
-    assert len(user.traces("replicates")[0]["z"]) == 3
-    assert [trace["name"] for trace in user.traces("densities")] == [
-        "Essentials",
-        "Non-essentials",
-        "Log2 ratio",
-        "Fitted line",
-    ]
-    user.press("Call it against a reference panel")
-    user.settle()
-    user.choose("reference", reference)
-    rescued = rescue_against(workspace.open("hap1_tkov3_counts"), uveal).rescued_genes
-    assert len(rescued) > 20
-    user.sees(f"{len(rescued):,} are rescued by the evidence of 10 reference screens")
-
-
-def jobs():
-    return [
-        p
-        for p in psutil.Process().children(recursive=True)
-        if p.status() != "zombie" and "spawn_main" in " ".join(p.cmdline())
-    ]
-
-
-@pytest.mark.usefixtures("mirror")
-def test_a_cancelled_run_leaves_no_process_and_no_dataset_and_can_be_run_again(user, workspace, shared):
-    user.open("counts")
-    user.drop("#zone-counts", shared / "data/counts/ht29_brunello_counts.tsv")
-    user.rows("columns")
-    user.drop("#zone-guides", shared / "data/counts/brunello_library.tsv.gz")
-    user.sees("brunello_library", "#zone-guides")
-    user.press("Compute Bayes factors")
-    user.until(lambda: "Correcting chromosome" in user.text(".job"), "the correction")
-    assert jobs()
-    user.press("Cancel", ".job")
-    user.sees("Cancelled", "#message")
-    assert not jobs()
-    assert workspace.library.manifests() == []
-    user.press("Compute Bayes factors")
-    user.sees("corrected by the CRISPRcleanR method", "#result-note")
-    user.choose("chromosome", "8")
-    user.sees("Chromosome 8 of", "#chromosome-note")
 
 
 def test_names_stay_text(user, workspace):

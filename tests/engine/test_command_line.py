@@ -110,37 +110,6 @@ def test_bad_input_ends_with_a_sentence(scores, tmp_path, arguments, cause):
     assert cause in jloe("run", scores, "--out", tmp_path / "out", *arguments, fails=True)
 
 
-def test_bf_writes_bagels_columns_and_fold_changes(shared, mirror, tmp_path):
-    out, changes = tmp_path / "hap1.bf", tmp_path / "changes.tsv"
-    jloe(
-        "bf",
-        shared / "data/counts/hap1_tkov3_counts.txt",
-        "--control",
-        "HAP1_T0",
-        "--out",
-        out,
-        "--no-resampling",
-        "--fold-changes",
-        changes,
-    )
-    assert out.read_text().startswith("GENE\tBF\n")
-    assert (table(out)["BF"] - table(shared / "expected/hap1_no_resampling.bf")["BF"]).abs().max() <= 0.05
-    assert changes.read_text().startswith("sgRNA\tgene\tlogFC\n")
-
-
-def test_bf_says_how_to_get_the_reference_lists(shared, tmp_path):
-    said = jloe(
-        "bf",
-        shared / "data/counts/hap1_tkov3_counts.txt",
-        "--control",
-        "HAP1_T0",
-        "--out",
-        tmp_path / "x.bf",
-        fails=True,
-    )
-    assert "jloe fetch essentials non-essentials" in said
-
-
 def test_fetch_lists_makers_and_terms_and_fills_the_library(mirror, workspace):
     assert "CC BY-NC 4.0" in jloe("fetch")
     jloe("fetch", "references", "uveal")

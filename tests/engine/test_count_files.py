@@ -205,6 +205,19 @@ def test_a_sheet_that_contradicts_its_table_is_refused(two_lines, write, sheet, 
         planned(two_lines, [], [], write(sheet, "sheet.tsv"), "", {})
 
 
+def test_bf_says_how_to_get_the_reference_lists(shared, tmp_path):
+    said = jloe("bf", shared / "inputs/faults/clean_counts.tsv", "--control=T0", "--out", tmp_path / "x.bf", fails=True)
+    assert "jloe fetch essentials non-essentials" in said
+
+
+def test_the_samples_can_be_checked_and_drawn_without_scoring(faults, tmp_path, chromium):
+    table, plot = tmp_path / "quality.tsv", tmp_path / "quality.svg"
+    said = jloe("bf", faults / "dead_replicate.tsv", "--control=T0", "--quality", table, "--quality-plot", plot)
+    assert "C is nearly empty" in said
+    assert pd.read_csv(table, sep="\t", index_col=0).loc["C", "role"] == "left out"
+    assert "Gini index" in plot.read_text(encoding="utf-8")
+
+
 def test_a_failed_write_leaves_the_earlier_files(faults, tmp_path, monkeypatch):
     def fill_the_disk(scores, path, decimals):
         path.write_text("GENE\tBF\nAARS")

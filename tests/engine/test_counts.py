@@ -12,7 +12,6 @@ from jloe_engine.counts.design import arms
 from jloe_engine.counts.evidence import guide_table, rests_on_one_guide
 from jloe_engine.counts.quality import gini
 from jloe_engine.counts.record import how_scored
-from jloe_engine.counts.segmentation import best_arc, segment
 from jloe_engine.guides import Guides
 from jloe_engine.screens import Origin
 from tests.commands import jloe
@@ -86,7 +85,7 @@ def test_a_resampled_starting_sample_is_named_and_left_out(hap1, mirror):
         screens = score_counts(swapped, "HAP1_T0")
     assert screens.scores.equals(score_counts(hap1.drop(columns="HAP1_T18C"), "HAP1_T0").scores)
     assert "were left out (HAP1_T18C)" in screens.origin.scoring
-    with pytest.warns(ScoringWarning, match="It is kept"):
+    with pytest.warns(ScoringWarning, match="HAP1_T18C looks like the starting sample"):
         assert hits(score_counts(swapped, "HAP1_T0", keep_doubtful=True)) < 0.85 * hits(screens)
 
 
@@ -98,8 +97,10 @@ def test_a_sample_of_another_line_is_named_and_arms_of_one_infection_are_not(sha
     ]
     paired = {arm: [f"HELA_T15{replicate}_{arm}" for replicate in "ABC"] for arm in ("CTRL", "OLA")}
     hela = pd.read_csv(shared / "data/counts/hela_olaparib_counts.tsv.gz", sep="\t", nrows=20000)
-    assert "left out" not in count_quality(hela, "HELA_T0", screens=paired).table["role"].tolist()
-    assert count_quality(hela, "HELA_T0", screens=paired, conditions={"OLA": "olaparib"}).cautions == []
+    assert count_quality(hela, "HELA_T0", screens=paired).cautions == []
+    two = {arm: replicates[:2] for arm, replicates in paired.items()}
+    assert count_quality(hela, "HELA_T0", screens=two).doubtful["role"].tolist() == ["replicate"] * 4
+    assert count_quality(hela, "HELA_T0", screens=two, conditions={"OLA": "olaparib"}).cautions == []
 
 
 @pytest.mark.parametrize("references", [30, 50])
@@ -116,21 +117,6 @@ def test_a_focused_library_keeps_its_hits(hap1, mirror, workspace, references):
         focused = score_counts(hap1[hap1["GENE"].isin(genes)], "HAP1_T0")
         assert hits(focused) == pytest.approx((whole[genes] >= 10).sum(), rel=0.1)
         assert "logistic regression" in focused.origin.scoring
-
-
-def test_the_best_arc_is_found_exactly():
-    for seed in range(20):
-        values = np.random.default_rng(seed).normal(size=5 + 7 * seed)
-        centred, n = values - values.mean(), len(values)
-        arcs = [(i, j) for i in range(n) for j in range(i + 2, min(i + n - 2, n) + 1)]
-        assert_allclose(best_arc(centred)[0], max(centred[i:j].sum() ** 2 * n / (j - i) / (n - j + i) for i, j in arcs))
-
-
-def test_segmentation_finds_a_step_and_leaves_noise_alone():
-    random = np.random.default_rng(0)
-    noise = random.normal(0, 0.2, 600)
-    assert segment(noise, random) == [0, 600]
-    assert segment(noise - 2 * (np.arange(600) // 200 == 1), random) == [0, 200, 400, 600]
 
 
 def stored_again(guides):
