@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import permutations
 from pathlib import Path
 from typing import Annotated
 
@@ -12,12 +13,17 @@ import typer
 from scipy.special import ndtr
 
 from benchmarks.measure import Row, in_turns, markdown
+from jloe_engine import Analysis, Screens, Settings, analyse, read_screens
+from jloe_engine.counts.api import score_counts
 from jloe_engine.counts.differential.api import differential
+from jloe_engine.screens import ALL
 from jloe_engine.significance import benjamini_hochberg
+from jloe_engine.store.workspace import Workspace
 
 SHARED = Path(__file__).parents[2] / "shared"
 FDR = 0.05
 REPAIR_SETS = [12, 724, 6284, 6298, 6301, 6302, 36297]
+KINDS, OTHER = ["Neutral, at 1/4", "Neutral, at 1/2", "Neutral, at 2", "Sick, at 1/4"], "Other genes"
 HAP1 = "hap1_tkov3_counts.txt"
 
 
@@ -166,6 +172,53 @@ def checks(shared: Path, method: Method, seeds: range) -> Iterator[tuple[str, st
     yield "The unseen pairs, one arm grown 60% longer: genes called", str(called(method, longer))
 
 
+def triaged(shared: Path, trial: Trial, caller: str) -> list[str]:
+    """The candidates, once each arm has been scored. The calibrated caller has the pan-cancer panel."""
+    lists = {"essentials": shared / "mirror/CEGv2.txt", "non_essentials": shared / "mirror/NEGv1.txt"}
+    arms = {"wild type": trial.control, "knockout": trial.treated}
+    screens = score_counts(trial.counts, trial.start, screens=arms, keep_doubtful=True, **lists)
+    references = Workspace().references(**{key.replace("_", "-"): file for key, file in lists.items()})
+    analysis = Analysis(screens, ALL, Settings(caller=caller), references, panel=partial(pancancer, shared))
+    return analysis.pair(["wild type"], ["knockout"]).candidates
+
+
+@cache
+def pancancer(shared: Path) -> Screens:
+    return read_screens(shared / "data/screens/pancancer_binary.tsv.gz")
+
+
+def planted_by_kind(find: Callable[[Trial], Iterable[str]], trials: Iterable[Trial], seed: int) -> pd.Series:
+    """How many of each kind of planted gene are taken for sensitisers, and how many other genes."""
+    kinds = []
+    for trial in trials:
+        changed, effects = planted(trial, seed)
+        kind_of = pd.Series(np.repeat(KINDS, 100)[: len(effects)], effects.index)
+        kinds += kind_of.reindex(list(find(changed))).fillna(OTHER).replace(KINDS[2], OTHER).tolist()
+    return pd.Series(kinds).value_counts().reindex([*KINDS[:2], KINDS[3], OTHER], fill_value=0)
+
+
+def false_pairs(shared: Path) -> dict[str, int]:
+    """Two replicates of one uveal line pose as wild type and knockout, so every difference is false."""
+    screens = read_screens(shared / "data/screens/uveal_replicates_bf.tsv.gz")
+    analysis, totals = analyse(screens), {"pairs": 0, "by threshold": 0, "candidates": 0}
+    for line in dict.fromkeys(name[:-2] for name in screens.names):
+        for wild_type, knockout in permutations([f"{line}.{n}" for n in (1, 2, 3)], 2):
+            counts = analysis.pair([wild_type], [knockout]).counts
+            totals["pairs"] += 1
+            totals["by threshold"] += sum(counts.values()) - counts["shared"]
+            totals["candidates"] += counts["knockout-specific candidate"]
+    return totals
+
+
+def triage(shared: Path, seed: int) -> pd.DataFrame:
+    ways: dict[str, Callable[[Trial], Iterable[str]]] = {
+        "Triage, JLOE": partial(triaged, shared, caller="jloe"),
+        "Triage, calibrated": partial(triaged, shared, caller="calibrated"),
+        "Two arms": lambda trial: ours(trial).query("direction == 'sensitiser'").index,
+    }
+    return pd.DataFrame({way: planted_by_kind(find, three_pairs(shared), seed) for way, find in ways.items()})
+
+
 def main(
     shared: Annotated[Path, typer.Option(help="The folder of real screens.")] = SHARED,
     first_seed: Annotated[int, typer.Option(help="Effects are planted with five seeds from this one.")] = 11,
@@ -178,6 +231,8 @@ def main(
         partial(ours, olaparib(shared)), partial(pd.read_csv, shared / "data/counts" / HAP1, sep="\t")
     )
     typer.echo(f"\nOlaparib, from a DataFrame: {test / unit:.1f} times one pandas.read_csv of the HAP1 counts.")
+    typer.echo(f"\nTaken for sensitisers, of 300 of each kind:\n{triage(shared, first_seed)}")
+    typer.echo(f"\nUveal replicates posing as pairs: {false_pairs(shared)}")
 
 
 if __name__ == "__main__":

@@ -8,11 +8,17 @@ from dashboard.components.links import link
 from dashboard.components.notices import caution, hint, sentence
 from dashboard.pages.enrichment import enrichment_cards, set_controls
 from dashboard.view import View
+from jloe_engine.callers import CALLERS
 from jloe_engine.counts.differential.conditions import arm_choices
 from jloe_engine.errors import counted, listing
 from jloe_engine.reports.topics.differences import ARMS, DIRECTIONS, NORMALISATIONS, SHOWN, TOPIC, difference
 
 NAMED = 6
+
+
+def calling_settings(*kept: str) -> list[str]:
+    """What the sidebar leaves out on a page that makes no calls."""
+    return [name for caller in CALLERS.values() for name in ("caller", *caller.controls) if name not in kept]
 
 
 def _answer(view: View) -> Children:
@@ -28,7 +34,7 @@ def _answer(view: View) -> Children:
         )
         if genes
     ]
-    return [sentence(result.answer), hint(*found, " ".join(result.arms.notes)), *map(caution, result.cautions)]
+    return [sentence(result.answer), hint(*found), *map(caution, result.cautions)]
 
 
 def _without_counts(view: View) -> Children:
@@ -52,13 +58,13 @@ def _controls(view: View) -> list[Children]:
         controls.dropdown(view, ARMS[0], "Control arm", choices, ""),
         controls.dropdown(view, ARMS[1], "Treated or knockout arm", choices, ""),
         link("Swap", "", "button", **swapped) if all(swapped.values()) else None,
-        controls.dropdown(view, "arms_normalise", "Taken not to differ", NORMALISATIONS) if has_controls else None,
+        controls.dropdown(view, "arms_normalise", "Normalise on", NORMALISATIONS) if has_controls else None,
+        controls.partner(view, "arms_panel", "Mark common essentials by", none="No panel")[0],
     ]
 
 
 def _table_controls(view: View) -> list[Children]:
-    panel = controls.partner(view, "arms_panel", "Mark common essentials by", none="No panel")[0]
-    return [controls.dropdown(view, "arms_shown", "Show", SHOWN), panel]
+    return [controls.dropdown(view, "arms_shown", "Show", SHOWN)]
 
 
 def _enrichment_controls(view: View) -> list[Children]:
@@ -87,5 +93,6 @@ PAGE = Page(
     [_with_counts(card) for card in _CARDS],
     tab="Two arms",
     controls=_controls,
+    hosts=calling_settings("max_fdr"),
     needs=["max_fdr"],
 )

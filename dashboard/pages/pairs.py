@@ -26,6 +26,7 @@ def _answer(view: View) -> Children:
         numbers(
             *((f"{size:,}", name, meaning) for (name, size), meaning in zip(counts.items(), _MEANINGS, strict=True))
         ),
+        hint(f"The wild type is called by {result.calls.title}. {result.calls.basis}"),
         hint("Choose a reference to find what every wild-type screen missed: it needs evidence from elsewhere.")
         if alone
         else None,

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dashboard.cards import Card, Children, Page
 from dashboard.components import controls
 from dashboard.components.notices import caution, sentence
+from dashboard.pages.arms import calling_settings
 from dashboard.pages.enrichment import enrichment_cards
 from dashboard.view import View
 from jloe_engine.errors import JloeError
@@ -60,6 +61,7 @@ PAGE = Page(
     ],
     tab="Selective genes",
     controls=_controls,
+    hosts=calling_settings("threshold", "max_fdr"),
     needs=["threshold", "max_fdr"],
     dependents={ROLE: ["selective_tissue"], "selective_by": ["selective_value", "selective_screens"]},
 )

@@ -130,17 +130,17 @@ def _by_sample(difference: Difference, values: pd.DataFrame, x: dict[str, Any], 
 
 def selectivity(selective: Selective) -> Figure:
     """How much more often a gene is a hit in the group, against the evidence for it."""
-    table = selective.table
-    gap = 100 * (table["group_frequency"] - table["panel_frequency"])
+    gaps = 100 * (selective.table["group_frequency"] - selective.table["panel_frequency"])
+    table, gap = selective.table[gaps >= 0], gaps[gaps >= 0]
     height: Any = -np.log10(table["p"].clip(lower=SMALLEST_P))
-    passes, is_silent = (table["fdr"] <= selective.max_fdr).to_numpy(), selective.is_unexpressed
+    passes, is_silent = (table["fdr"] <= selective.max_fdr).to_numpy(), selective.is_unexpressed[gaps >= 0]
     marked = {"Selective": (passes & ~is_silent, VERMILION)}
     if (passes & is_silent).any():
         marked["Selective, but not expressed"] = (passes & is_silent, PURPLE)
     traces = gene_points(gap, height, marked, "Other genes", "%{x:.0f} points, −log10 p %{y:.1f}")
-    x, y = axis("Hit frequency: the group's less the panel's (points)"), axis("−log10 p", rangemode="tozero")
-    note = f"Fisher's exact test, one-sided. Coloured genes pass {selective.fdr_text}."
-    named = table.index[:NAMED]
+    x, y = axis("Hit frequency, group less panel (% points)"), axis("−log10 p", rangemode="tozero")
+    note = f"Fisher's exact test, one-sided; genes that are hits less often in the group are left out. Coloured genes pass {selective.fdr_text}."
+    named = table.index[gap > 0][:NAMED]
     return with_names(figure(traces, x, y, 420, note=note), named, gap[named], height[named])
 
 

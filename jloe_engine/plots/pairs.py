@@ -1,18 +1,20 @@
 """The triage of a knockout's hits."""
 
+import pandas as pd
+
 from jloe_engine.plots.genes import gene_points
 from jloe_engine.plots.names import with_names
 from jloe_engine.plots.theme import BLUE, INK, ORANGE, VERMILION, Figure, axis, figure, rule
 from jloe_engine.studies.pairs import CANDIDATE, CLASSES, CLEARLY_DISPENSABLE, MISSED, SHARED, UNRESOLVED, Pair
 
 NAMED = 8
-_COLOURS = {SHARED: BLUE, MISSED: ORANGE, UNRESOLVED: "#6b7480", CANDIDATE: VERMILION}
+_COLOURS = {SHARED: BLUE, UNRESOLVED: "#6b7480", MISSED: ORANGE, CANDIDATE: VERMILION}
 
 
 def pair_scatter(pair: Pair) -> Figure:
     """Each arm's highest score, so that the dashed lines are the rule itself."""
     genes, unit, threshold = pair.every_gene, pair.knockout.screens.kind.unit, pair.knockout.threshold
-    wild_type, knockout = genes.iloc[:, 1], genes.iloc[:, 2]
+    wild_type, knockout = (pd.Series(scores, genes.index) for scores in pair.highest)
     marked = {
         CLASSES[index].capitalize(): (genes["class"].to_numpy() == CLASSES[index], colour)
         for index, colour in _COLOURS.items()

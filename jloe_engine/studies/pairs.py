@@ -8,7 +8,7 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from jloe_engine.arrays import Bools, Floats, Ints, count
+from jloe_engine.arrays import Bools, Floats, Ints, count, row_means
 from jloe_engine.callers.calls import HIT, NOT_CALLED, UNMEASURED, VERDICTS, Calls, score_column
 from jloe_engine.errors import AnalysisError, counted, listing
 from jloe_engine.kinds import DERIVED
@@ -50,6 +50,11 @@ class Pair(Plottable):
         return list(self.knockout.screens.genes[self.knockout.rows[self.classes == CANDIDATE]])
 
     @cached_property
+    def means(self) -> tuple[Floats, Floats]:
+        """Every gene's mean score in the wild type and in the knockout."""
+        return row_means(self.wild_type.screens.values), row_means(self.knockout.screens.values)
+
+    @cached_property
     def highest(self) -> tuple[Floats, Floats]:
         """Every gene's highest score in the wild type and in the knockout, which are what the rule looks at."""
         wild_type, knockout = (np.fmax.reduce(arm.screens.values, axis=1) for arm in (self.wild_type, self.knockout))
@@ -62,17 +67,18 @@ class Pair(Plottable):
 
     @cached_property
     def every_gene(self) -> pd.DataFrame:
-        """Each arm's highest score; the knockout's hits also have their class."""
+        """Each arm's mean and highest score; the knockout's hits also have their class."""
         score, classes = score_column(self.wild_type.screens.kind), np.full(len(self.knockout.per_gene), "", object)
         classes[self.knockout.rows] = np.array(CLASSES, dtype=object)[self.classes]
-        scores = dict(zip((f"wild_type_{score}", f"knockout_{score}"), self.highest, strict=True))
+        scores = dict(zip((f"wild_type_{score}", f"knockout_{score}"), self.means, strict=True))
         columns = {"class": classes, **scores, "knockout_hits": self.knockout.per_gene}
+        columns |= dict(zip(("highest_in_wild_type", "highest_in_knockout"), self.highest, strict=True))
         return pd.DataFrame(columns, index=self.knockout.screens.genes)
 
     @property
     def table(self) -> pd.DataFrame:
         """The knockout's hits: candidates first, and then by how far the arms differ."""
-        rows, (wild_type, knockout) = self.knockout.rows, self.highest
+        rows, (wild_type, knockout) = self.knockout.rows, self.means
         order = np.lexsort(((wild_type - knockout)[rows], -self.knockout.per_gene[rows], self.classes != CANDIDATE))
         return self.every_gene.iloc[rows[order]]
 

@@ -28,7 +28,7 @@ class Selective(Plottable):
     panel: Hits
     group_name: str
     panel_name: str
-    copies: Sequence[str]  # screens of the group's own lines, which the panel does without
+    copies: Sequence[str]  # the lines of the group's, whose screens the panel does without
     is_other_dataset: bool
 
     @property
@@ -159,7 +159,8 @@ def compare_group(group: Hits, name: str, pool: Hits, pool_name: str) -> Selecti
     panel = others.select(kept)
     if is_other and panel.kind is not BINARY:  # the calls of two lines can agree by chance
         panel = without_copies(panel, members)
-    copies = candidates.difference(panel.names, sort=False).tolist()
+    lines = dict(zip(others.names, others.line_names, strict=True))
+    copies = [next(iter(lines[screen]), screen) for screen in candidates.difference(panel.names, sort=False)]
     is_rest = len(candidates) < len(others.names)
     panel_name = f"the rest of {pool_name}" if is_rest else pool_name
     return Selective(group, Hits(panel, pool.settings), name, panel_name, copies, is_other)

@@ -181,10 +181,11 @@ class Difference(Plottable):
         treated, control = self.arms.treated.name, self.arms.control.name
         if self.hits.empty:
             return f"No gene differs between {treated} and {control} at {self.fdr_text}."
-        return (
-            f"At {self.fdr_text}, {treated} against {control} gives {counted(len(self.sensitisers), 'sensitiser')} "
-            f"and {counted(len(self.resistance), 'resistance gene')}."
+        found = (
+            counted(len(genes), noun) if genes else f"no {noun}"
+            for genes, noun in ((self.sensitisers, "sensitiser"), (self.resistance, "resistance gene"))
         )
+        return f"At {self.fdr_text}, {treated} against {control} gives {' and '.join(found)}."
 
     @property
     def cautions(self) -> list[str]:

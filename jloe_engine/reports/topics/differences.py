@@ -8,19 +8,21 @@ import pandas as pd
 from jloe_engine.counts.differential.conditions import conditions, contrast_of
 from jloe_engine.counts.differential.result import RESISTANCE, SENSITISER, Difference
 from jloe_engine.errors import AnalysisError, JloeError, SettingsError, counted, listing
+from jloe_engine.method.hits import Hits
 from jloe_engine.number_forms import FORMS
 from jloe_engine.plots import differences as figures
 from jloe_engine.plots.theme import Figure
 from jloe_engine.reports.results import Plot, Result, Rows, Topic, across_tissues
 from jloe_engine.reports.run import Run, per_run
 from jloe_engine.reports.topics.enrichment import Enriched, enrichment_results, enrichment_sentence, gene_sets
-from jloe_engine.settings import SPECS
+from jloe_engine.settings import SPECS, Settings
 from jloe_engine.studies.enrichment import enrichment
 
 ARMS = ("control_arm", "treated_arm")
 NORMALISATIONS = {"median": "Most genes", "controls": "The control guides"}
-SHOWN = {"all": "Every gene", "hits": "Both directions", SENSITISER: "Sensitisers", RESISTANCE: "Resistance genes"}
 DIRECTIONS = {SENSITISER: "Sensitisers", RESISTANCE: "Resistance genes"}
+SHOWN = {"hits": "Genes that differ", **DIRECTIONS, "all": "Every gene"}
+FDR_TITLE = {"fdr": "FDR"}
 _TIP = "Click a gene for its guides."
 
 
@@ -35,7 +37,7 @@ def max_fdr(run: Run) -> float:
 def difference(run: Run) -> Difference:
     on_controls = run.choice("arms_normalise", NORMALISATIONS) == "controls"
     contrast = contrast_of(run.dataset.kept, run.option(ARMS[0]), run.option(ARMS[1]), on_controls)
-    panel = run.analysis.of(run.partner_dataset("arms_panel")).hits if run.partner_name("arms_panel") else None
+    panel = Hits(run.partner_dataset("arms_panel").kept, Settings()) if run.partner_name("arms_panel") else None
     return Difference(contrast, max_fdr(run), panel)
 
 
@@ -78,10 +80,10 @@ def _genes(run: Run) -> Rows:
     table = result.strongest if shown == "all" else result.hits
     if shown in DIRECTIONS:
         table = table[table["direction"] == shown]
-    caption = f"Strongest first. Genes with a direction pass {result.fdr_text}."
+    caption = " ".join([f"Strongest first. Genes with a direction pass {result.fdr_text}.", *result.arms.notes])
     subject = result.title if shown == "all" else f"{SHOWN[shown].lower()} of {result.title}"
     hidden = [str(name) for name in table if str(name).endswith(result.contrast.measure)] + ["panel_frequency"]
-    return Rows(table, caption, result.caveat, subject=subject, hidden=hidden)
+    return Rows(table, caption, result.caveat, subject=subject, titles=FDR_TITLE, hidden=hidden)
 
 
 def _noise(run: Run) -> Rows | None:
@@ -112,12 +114,16 @@ def _gene_guides(run: Run) -> Plot | None:
         lambda: pd.concat({gene: result.guides_of(gene)}, names=["gene"]),
         caption,
         result.caveat,
-        _gene_finding(result, gene),
         subject=f"{gene} in {result.title}",
     )
 
 
-def _gene_finding(result: Difference, gene: str) -> str:
+def gene_finding(run: Run) -> str:
+    """What the arms say of the chosen gene; empty where none are set up."""
+    if not TOPIC.is_set_up(run):
+        return ""
+    result = difference(run)
+    gene = result.gene_named(run.option("gene"))
     row = result.table.loc[[gene]].to_dict("records")[0]
     what = {SENSITISER: "is a sensitiser", RESISTANCE: "is a resistance gene", "": "does not differ"}[row["direction"]]
     return (

@@ -41,7 +41,10 @@ def _genes(run: Run) -> Rows:
     result = pair(run)
     table, shown = result.table, SHOWN[run.choice("class", SHOWN)]
     rows = table[table["class"] == shown] if shown in CLASSES else table
-    return Rows(rows, "Each score is the highest among an arm's screens.", result.caveat, subject=shown)
+    caption = (
+        f"An arm's {result.knockout.screens.kind.unit} is the mean over its screens; the rule looks at the highest."
+    )
+    return Rows(rows, caption, result.caveat, subject=shown)
 
 
 def _noise(run: Run) -> Rows:

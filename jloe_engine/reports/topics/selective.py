@@ -9,7 +9,7 @@ from jloe_engine.plots import differences as figures
 from jloe_engine.plots.theme import Figure
 from jloe_engine.reports.results import Plot, Result, Rows, Topic
 from jloe_engine.reports.run import NO_PARTNER, Run, per_run
-from jloe_engine.reports.topics.differences import max_fdr
+from jloe_engine.reports.topics.differences import FDR_TITLE, max_fdr
 from jloe_engine.reports.topics.enrichment import Enriched, enrichment_results, enrichment_sentence, gene_sets
 from jloe_engine.screens import ALL, UNLABELLED
 from jloe_engine.studies.enrichment import enrichment
@@ -17,7 +17,8 @@ from jloe_engine.studies.selective import Selective, compare_group
 
 ROLE = "selective"  # the panel; NO_PARTNER for the rest of the dataset
 BY_TISSUE, PICKED, BY_COLUMN = "tissue", "picked", "column:"
-SHOWN = {"all": "Every gene", "selective": "Selective genes"}
+TOP = 100
+SHOWN = {"top": f"The top {TOP}", "selective": "Selective genes", "all": "Every gene"}
 
 
 def groupings(run: Run) -> dict[str, str]:
@@ -60,21 +61,30 @@ def selective(run: Run) -> Selective:
 
 def _figure(draw: Callable[[Selective], Figure], caption: str) -> Callable[[Run], Plot]:
     def make(run: Run) -> Plot:
-        result, tip = selective(run), "Click a gene for its scores."
-        return Plot(lambda: draw(result), lambda: result.table, caption, result.caveat, subject=result.title, tip=tip)
+        result = selective(run)
+        return Plot(
+            lambda: draw(result),
+            lambda: result.table,
+            caption,
+            result.caveat,
+            subject=result.title,
+            place=run.dataset_name,
+            tip="Click a gene for its scores.",
+        )
 
     return make
 
 
 def _genes(run: Run) -> Rows:
-    result, is_all = selective(run), run.choice("selective_shown", SHOWN) == "all"
+    result, shown = selective(run), run.choice("selective_shown", SHOWN)
+    table = {"top": result.table.head(TOP), "selective": result.hits, "all": result.table}[shown]
     caption = (
         f"Strongest first. A hit is {result.group.definition} in the group, and {result.panel.definition} in the "
         "panel. Rescues don't count, since borrowed evidence would blur this very difference."
     )
-    subject = result.title if is_all else f"{result.title} at {result.fdr_text}"
+    subject = result.title if shown == "all" else f"{SHOWN[shown].lower()} of {result.title}"
     hidden = ["group_hits", "group_screens", "panel_hits", "panel_screens"]
-    return Rows(result.table if is_all else result.hits, caption, result.caveat, subject=subject, hidden=hidden)
+    return Rows(table, caption, result.caveat, subject=subject, place=run.dataset_name, titles=FDR_TITLE, hidden=hidden)
 
 
 def _enriched(run: Run) -> Enriched:
@@ -104,7 +114,9 @@ def _pins(run: Run) -> dict[str, str]:
     return {ROLE: NO_PARTNER if has_rest else run.suggested_panel.get("panel", NO_PARTNER)}
 
 
-_EVIDENCE = _figure(figures.selectivity, "Selective genes lie top right: hits in most of the group, and in few others.")
+_EVIDENCE = _figure(
+    figures.selectivity, "Genes that are hits more often in the group. The most selective lie top right."
+)
 _FREQUENCIES = _figure(figures.frequencies, "The strongest genes, whether or not they pass the FDR.")
 TOPIC = Topic(
     "selective",
