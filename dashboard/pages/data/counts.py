@@ -155,7 +155,7 @@ def _checked(show: Callable[[CountQuality], Plot | Rows]) -> Callable[[View], Pl
     def make(view: View) -> Plot | Rows | None:
         if not (experiment := designs.ready(view)):
             return None
-        return replace(show(experiment.quality), subject=experiment.table.name)
+        return replace(show(experiment.quality), place=stem(experiment.table.name))
 
     return make
 
