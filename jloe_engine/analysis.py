@@ -24,7 +24,7 @@ from jloe_engine.settings import DEFAULTS, Scope, Settings
 from jloe_engine.store.references import References
 from jloe_engine.studies.concordance import Concordance, shared_lines
 from jloe_engine.studies.lineages import Lineages, find_lineages, large_tissues, tissue_fits
-from jloe_engine.studies.pairs import Pair, check_arms
+from jloe_engine.studies.pairs import Pair, check_arms, on_own_scale
 from jloe_engine.studies.planner import Plan, plan_screens
 from jloe_engine.studies.quality import PAPER_MINIMUM, good_screens, screen_quality
 from jloe_engine.studies.thresholds import ThresholdComparison, compare_thresholds
@@ -180,6 +180,8 @@ class Analysis:
         jloe.CALLER.require(self.dataset.kind)
         self.select([*wild_type, *knockout])
         normal, mutant = self.select(wild_type), self.select(knockout)
+        if "threshold" not in self.caller.controls:
+            return Pair(normal.calls, on_own_scale(normal.calls), on_own_scale(mutant.calls))
         if reference:
             others = Hits(without_copies(reference.screens, mutant.screens), reference.settings)
             normal = replace(normal, reference=lambda: others)

@@ -19,7 +19,7 @@ class Markers:
     non_essentials: Sequence[str]
 
     def rows(self, screens: Screens) -> tuple[Bools, Bools]:
-        return screens.remembered(
+        return screens.remembered_of_genes(
             self, lambda: (screens.includes(self.essentials), screens.includes(self.non_essentials))
         )
 
@@ -62,7 +62,7 @@ class GeneSets:
             pairs = pd.unique(sets[known] * len(screens.genes) + rows[known])
             return Membership(pairs // len(screens.genes), pairs % len(screens.genes), len(self.members))
 
-        return screens.remembered(self, cut)
+        return screens.remembered_of_genes((self, np.packbits(screens.measured > 0).tobytes()), cut)
 
     @cached_property
     def _codes(self) -> tuple[Ints, list[str]]:

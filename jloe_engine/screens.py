@@ -259,13 +259,15 @@ class Screens:
 
     def remembered(self, key: Hashable, make: Callable[[], Made]) -> Made:
         """Something that depends on these screens and not on a slider, kept while there is room."""
-        with _MEMO_LOCK:
-            made: Made | None = self._memo.get(key)
-        if made is None:
-            made = make()
-            with _MEMO_LOCK:
-                self._memo[key] = made
-        return made
+        return _remembered(self._memo, key, make)
+
+    def remembered_of_genes(self, key: Hashable, make: Callable[[], Made]) -> Made:
+        """The same for what depends on the genes alone, and so serves every selection of these screens."""
+        return _remembered(self._gene_memo, key, make)
+
+    @cached_property
+    def _gene_memo(self) -> LRUCache[Hashable, Any]:
+        return LRUCache(16)
 
     @cached_property
     def _memo(self) -> LRUCache[Hashable, Any]:
@@ -284,7 +286,7 @@ class Screens:
 
     def _take(self, columns: Ints) -> "Screens":
         def take() -> Screens:
-            return replace(
+            taken = replace(
                 self,
                 values=self.values.take(columns, axis=1),
                 names=self.names[columns],
@@ -294,6 +296,8 @@ class Screens:
                 truth=None if self.truth is None else self.truth.take(columns, axis=1),
                 left_out=(),
             )
+            vars(taken)["_gene_memo"] = self._gene_memo
+            return taken
 
         return self.remembered(columns.tobytes(), take)
 
@@ -321,10 +325,9 @@ class Screens:
 
     def locate(self, symbols: Iterable[str]) -> Ints:
         """The row of each symbol, or -1: as written, else in another case or under its former name."""
-        rows = self._rows
+        rows = self.remembered_of_genes("rows", self._rows)
         return np.array([rows[s] if s in rows else rows.get(s.upper(), -1) for s in symbols], dtype=np.intp)
 
-    @cached_property
     def _rows(self) -> dict[str, int]:
         symbols = self.genes.tolist()
         exact = dict(zip(symbols, range(len(symbols)), strict=True))
@@ -337,6 +340,16 @@ class Screens:
         member = np.zeros(len(self.genes), dtype=bool)
         member[rows[rows >= 0]] = True
         return member
+
+
+def _remembered(memo: LRUCache[Hashable, Any], key: Hashable, make: Callable[[], Made]) -> Made:
+    with _MEMO_LOCK:
+        made: Made | None = memo.get(key)
+    if made is None:
+        made = make()
+        with _MEMO_LOCK:
+            memo[key] = made
+    return made
 
 
 def labels(names: Iterable[str], axis: str) -> pd.Index:

@@ -3,11 +3,24 @@
 from dashboard.cards import Page
 from dashboard.components.links import link
 from dashboard.components.notices import sentence
-from dashboard.pages import compare, complexes, export, fit, gene, mine, pairs, rescued, saturation, tissues
+from dashboard.pages import (
+    arms,
+    compare,
+    complexes,
+    export,
+    fit,
+    gene,
+    mine,
+    pairs,
+    rescued,
+    saturation,
+    selective,
+    tissues,
+)
 from dashboard.pages.data import counts, downloads, importing, library, quality
 
 _DATA = (library, importing, counts, downloads, quality)
-_ANSWERS = (mine, rescued, complexes, gene, compare, pairs, tissues, fit, saturation)
+_ANSWERS = (mine, rescued, complexes, gene, arms, compare, pairs, selective, tissues, fit, saturation)
 PAGES: list[Page] = [module.PAGE for module in (*_DATA, *_ANSWERS, export)]
 _NOT_FOUND = Page(
     "missing",

@@ -70,6 +70,11 @@ def run(
     knockout: Annotated[Text, typer.Option(metavar="SCREEN[,SCREEN]", help="The other arm of the pair.")] = None,
     pair_reference: Annotated[Path | None, typer.Option(help="What JLOE calls the wild type against.")] = None,
     pair_reference_tissue: Annotated[Text, typer.Option(help="That dataset's tissue, or 'all'.")] = None,
+    selective: Annotated[
+        Path | None,
+        typer.Option(help="Also find what each tissue needs that this panel (or the input's rest) doesn't."),
+    ] = None,
+    selective_tissue: Annotated[Text, typer.Option(help="Only this tissue of that panel.")] = None,
     figures: Annotated[bool, typer.Option("--figures", help="Also write every figure, as SVG and PDF.")] = False,
     settings: Annotated[Path | None, typer.Option(help="Repeat the run of a settings.json or summary.json.")] = None,
     update_symbols: common.UpdateSymbols = False,
@@ -101,6 +106,7 @@ def run(
         reading |= {"orientation": orientation, "column": column, "sheet": sheet, "member": member}
         datasets.read("dataset", inputs, **_stated(reading | {"group_by": group_by}))
     partners = {"against": against, "panel": panel, "other": compare, "pair_reference": pair_reference}
+    partners["selective"] = selective
     for role, path in _stated(partners).items():
         datasets.read(role, [path])
     options = datasets.options | _stated(
@@ -109,6 +115,7 @@ def run(
             "against_tissue": against_tissue,
             "other_tissue": compare_tissue,
             "pair_reference_tissue": pair_reference_tissue,
+            "selective_tissue": selective_tissue,
             "lines": "shared" if shared_lines else None,
             "wild_type": wild_type and _screens(wild_type),
             "knockout": knockout and _screens(knockout),
@@ -124,6 +131,7 @@ def run(
     if bool(wild_type) != bool(knockout):
         raise InputError("A pair needs both --wild-type and --knockout.")
     asked = {"matrices": against or caller or panel, "concordance": compare, "classes": wild_type}
+    asked["selective-genes"] = selective
     required = [result for result, flag in asked.items() if flag]
     common.say(screens.kind_sentence)
     summary = ResultFolder(whole, "tissue" not in options, required, figures, common.show_progress).write(out)

@@ -11,11 +11,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from jloe_engine.files.matrix_text import exact_rows, fixed_rows
 from jloe_engine.kinds import BF
 from jloe_engine.progress import Progress, quietly
 from jloe_engine.screens import Screens
 
 _ROWS_AT_ONCE = 20_000
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA = re.compile(f"\0[{re.escape(''.join(_FORMULA_STARTS))}]")
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -25,7 +28,12 @@ def inert(cell: Any) -> Any:
     >>> inert("=1+1"), inert("MYC"), inert(-2.5)
     ("'=1+1", 'MYC', -2.5)
     """
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+
+def _inert_cells(cells: list[Any]) -> list[Any]:
+    """One search settles the usual case, that none needs it."""
+    return list(map(inert, cells)) if _FORMULA.search("\0" + "\0".join(map(str, cells))) else cells
 
 
 def safe_name(name: str) -> str:
@@ -83,19 +91,14 @@ def gene_list_text(genes: Iterable[str], caveat: str = "") -> str:
 
 
 def write_matrix(matrix: pd.DataFrame, path: Path, caveat: str = "", decimals: int | None = 6) -> None:
-    """Genes by screens as TSV, a row at a time: ten times faster than `to_csv`. Without `decimals`, exactly."""
-    template = ("\t%r" if decimals is None else f"\t%.{decimals}f") * matrix.shape[1] + "\n"
-    values = matrix.to_numpy()
-    # Most genes of a call table are never called.
-    zeros, is_zero = template % ((0,) * matrix.shape[1]), ~np.any(values != 0, axis=1)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        names = csv.writer(file, delimiter="\t", lineterminator="")
-        corner = f"{matrix.index.name} ({caveat})" if caveat else matrix.index.name
-        names.writerow([corner, *map(inert, matrix.columns)])
-        file.write("\n")
-        for gene, row, blank in zip(matrix.index.tolist(), values, is_zero.tolist(), strict=True):
-            names.writerow([inert(gene)])
-            file.write(zeros if blank else (template % tuple(row.tolist())).replace("nan", ""))
+    """Genes by screens as TSV, with three or six decimals. Without `decimals`, exactly."""
+    corner = f"{matrix.index.name} ({caveat})" if caveat else matrix.index.name
+    header = io.StringIO()
+    csv.writer(header, delimiter="\t", lineterminator="\n").writerow([corner, *map(inert, matrix.columns)])
+    genes, values = tuple(_inert_cells(matrix.index.tolist())), matrix.to_numpy(dtype=np.float64)
+    with path.open("wb") as file:
+        file.write(header.getvalue().encode())
+        file.writelines(exact_rows(genes, values) if decimals is None else fixed_rows(genes, values, decimals))
 
 
 def write_screen_files(screens: Screens, path: Path, progress: Progress = quietly) -> None:

@@ -78,7 +78,7 @@ class DatasetRecord:
         """The name under which the workspace holds exactly this dataset."""
         candidates = [
             *([self.name] if self.name in workspace else []),
-            *filter(None, [workspace.find(self.content_hash)]),
+            *workspace.names_of(self.content_hash),
         ]
         changes = {name: self.changes_in(workspace.open(name)) for name in candidates}
         if same := [name for name, parts in changes.items() if not parts]:

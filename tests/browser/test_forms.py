@@ -64,7 +64,9 @@ def test_a_colleague_s_change_is_never_overwritten_and_a_deletion_is_undone(user
     user.open("data", dataset="lab")
     workspace.change("lab", None, lambda screens: screens.regrouped({"S0": "theirs"}), "Regrouped")
     editing.edit(user, "screens", "S1", "group", "mine")
-    user.drop("#zone-samples", write((simulated_scores().sample(frac=1, random_state=0).clip(0) / 9).to_csv(), "tpm.csv"))
+    user.drop(
+        "#zone-samples", write((simulated_scores().sample(frac=1, random_state=0).clip(0) / 9).to_csv(), "tpm.csv")
+    )
     user.press("Use it as expression")
     user.sees("Add the expression. tpm.csv has expression for 300 of 300 genes", "#pending-note")
     user.press("Save changes")

@@ -9,6 +9,7 @@ from jloe_engine.reports.run import Run
 from jloe_engine.reports.topics import (
     compare,
     complexes,
+    differences,
     fit,
     gene,
     mine,
@@ -17,10 +18,25 @@ from jloe_engine.reports.topics import (
     rescued,
     saturation,
     scoring,
+    selective,
     tissues,
 )
 
-_MODULES = (scoring, quality, fit, saturation, rescued, complexes, mine, gene, tissues, compare, pairs)
+_MODULES = (
+    scoring,
+    quality,
+    fit,
+    saturation,
+    rescued,
+    complexes,
+    mine,
+    gene,
+    tissues,
+    selective,
+    compare,
+    differences,
+    pairs,
+)
 TOPICS: list[Topic] = [module.TOPIC for module in _MODULES]
 
 

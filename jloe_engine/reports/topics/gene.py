@@ -11,7 +11,7 @@ from jloe_engine.gene_search import find_gene
 from jloe_engine.plots.marks import poor_note
 from jloe_engine.reports.results import Plot, Result, Rows, Topic
 from jloe_engine.reports.run import Run, per_run
-from jloe_engine.reports.topics import mine
+from jloe_engine.reports.topics import differences, mine, pairs
 from jloe_engine.screens import ALL
 
 _EXAMPLE = "PSMD4"
@@ -95,6 +95,8 @@ TOPIC = Topic(
     "gene",
     "Why was this gene called here, and not there?",
     [
+        *differences.GENE_RESULTS,
+        *pairs.GENE_RESULTS,
         Result("gene-against", "In my screen", "figure", _in_my_screen),
         Result("gene-here", "Its evidence", "figure", _here),
         Result("gene-everywhere", "Across all tissues", "figure", _everywhere, all_tissues=True),
