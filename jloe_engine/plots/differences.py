@@ -139,7 +139,10 @@ def selectivity(selective: Selective) -> Figure:
         marked["Selective, but not expressed"] = (passes & is_silent, PURPLE)
     traces = gene_points(gap, height, marked, "Other genes", "%{x:.0f} points, −log10 p %{y:.1f}")
     x, y = axis("Hit frequency, group less panel (% points)"), axis("−log10 p", rangemode="tozero")
-    note = f"Fisher's exact test, one-sided; genes that are hits less often in the group are left out. Coloured genes pass {selective.fdr_text}."
+    note = (
+        f"Fisher's exact test, one-sided. Coloured genes pass {selective.fdr_text}. Genes that are hits less often in "
+        "the group are left out."
+    )
     named = table.index[gap > 0][:NAMED]
     return with_names(figure(traces, x, y, 420, note=note), named, gap[named], height[named])
 
