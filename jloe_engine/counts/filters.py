@@ -59,7 +59,7 @@ def _were(rows: Bools) -> str:
 def _multi_target(guides: Guides, library: pd.DataFrame | None) -> Bools:
     """Guides whose gene cell names several genes, or whose id or sequence stands under several."""
     several = np.array([_SEVERAL_GENES.search(gene) is not None for gene in guides.symbols.tolist()])[guides.gene_of]
-    if any((match := SPACER.search(guide)) and match[0] != guide for guide in guides.ids[:50]):
+    if _repeat_a_spacer(guides.ids):
         spacers = [match[0] if (match := SPACER.search(guide)) else guide for guide in guides.ids.tolist()]
         several |= _under_several_genes(np.array(spacers, dtype=object), guides.genes)
     if library is not None and "gene" in library:
@@ -69,6 +69,12 @@ def _multi_target(guides: Guides, library: pd.DataFrame | None) -> Bools:
             shared |= _under_several_genes(library["sequence"].to_numpy(), genes)
         several |= guides.ids.isin(library.index[shared])
     return np.asarray(several)
+
+
+def _repeat_a_spacer(ids: pd.Index) -> bool:
+    """One search through all the ids settles the usual case."""
+    found = SPACER.findall("\n".join(ids.tolist())) if any(map(SPACER.search, ids[:50])) else []
+    return len(set(found)) < len(found)
 
 
 def _under_several_genes(keys: np.ndarray, genes: np.ndarray) -> Bools:

@@ -218,6 +218,15 @@ def test_each_filter_reports_what_it_removed(table, score, mirror):
     assert {"X1;X2", "MALAT1", "AARS", "AARS1"} & set(screens.genes) == {"AARS1"}
 
 
+def test_a_sequence_under_two_genes_is_removed(table, score):
+    ids = [
+        f"{gene}_{'A' * 12}{np.base_repr(n, 4).zfill(8).translate(str.maketrans('0123', 'ACGT'))}"
+        for n, gene in enumerate(table["gene"])
+    ]
+    ids[-1] = ids[0].replace("E0", "X99")
+    assert len(score(table.set_axis(ids)).guides.ids) == 1198
+
+
 def test_the_methods_say_only_what_happened(table, score, mirror):
     assert how_scored(score(table, protein_coding=True).origin) == (
         "From the guides' data, Bayes factors were computed by the BAGEL2 method (Kim and Hart, 2021) with 10-fold "
