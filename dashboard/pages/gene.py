@@ -6,11 +6,14 @@ from dashboard.cards import Card, Children, Page
 from dashboard.components import controls
 from dashboard.components.notices import caution, hint, sentence
 from dashboard.view import View
+from jloe_engine.errors import JloeError
 from jloe_engine.gene_search import search_genes
+from jloe_engine.reports.topics import differences, scoring
 from jloe_engine.reports.topics.gene import TOPIC, gene_name, gene_table, typed_gene
 from jloe_engine.studies.gene import gene_summary
 
 SEARCH = controls.control_id("gene", "choice")
+_RESULTS = [*TOPIC.results[:-1], *scoring.GENE_RESULTS, TOPIC.results[-1]]  # the table of screens comes last
 
 
 def matching_genes(view: View, text: str) -> list[Any]:
@@ -20,12 +23,15 @@ def matching_genes(view: View, text: str) -> list[Any]:
 
 
 def _answer(view: View) -> Children:
-    calls = view.analysis.calls
-    return [
-        sentence(gene_summary(gene_name(view), gene_table(view)["verdict"])),
-        hint(calls.basis),
-        *map(caution, calls.warnings),
-    ]
+    between_arms = sentence(finding) if (finding := differences.gene_finding(view)) else None
+    try:
+        calls = view.analysis.calls
+    except JloeError:
+        if between_arms:  # such an experiment need not allow calls
+            return between_arms
+        raise
+    summary = sentence(gene_summary(gene_name(view), gene_table(view)["verdict"]))
+    return [between_arms, summary, hint(calls.basis), *map(caution, calls.warnings)]
 
 
 def _controls(view: View) -> list[Children]:
@@ -42,6 +48,6 @@ PAGE = Page(
     "Gene",
     TOPIC.question,
     _answer,
-    [Card.of(result, wide=result.name not in ("gene-here", "gene-everywhere")) for result in TOPIC.results],
+    [Card.of(result, wide=result.name not in ("gene-here", "gene-everywhere")) for result in _RESULTS],
     controls=_controls,
 )

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +18,6 @@ from jloe_engine.progress import Progress, quietly
 from jloe_engine.screens import Screens
 
 _ROWS_AT_ONCE = 20_000
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_FORMULA = re.compile(f"\0[{re.escape(''.join(_FORMULA_STARTS))}]")
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -28,12 +27,7 @@ def inert(cell: Any) -> Any:
     >>> inert("=1+1"), inert("MYC"), inert(-2.5)
     ("'=1+1", 'MYC', -2.5)
     """
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
-
-
-def _inert_cells(cells: list[Any]) -> list[Any]:
-    """One search settles the usual case, that none needs it."""
-    return list(map(inert, cells)) if _FORMULA.search("\0" + "\0".join(map(str, cells))) else cells
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
 
 
 def safe_name(name: str) -> str:
@@ -80,9 +74,11 @@ def table_text(table: pd.DataFrame, caveat: str = "", separator: str = ",") -> s
 
 
 def _cells(column: "pd.Series[Any]") -> list[Any]:
-    if column.dtype.kind == "f":
-        return [f"{number:.8g}" if number == number else "" for number in column.tolist()]
-    return [inert(cell) if cell == cell else "" for cell in column.tolist()]
+    """Each distinct value is worded once. A missing one takes the last place."""
+    codes, distinct = pd.factorize(column.to_numpy())
+    texts = map("{:.8g}".format if column.dtype.kind == "f" else inert, distinct.tolist())
+    cells: list[Any] = np.array([*texts, ""], dtype=object)[codes].tolist()
+    return cells
 
 
 def gene_list_text(genes: Iterable[str], caveat: str = "") -> str:
@@ -90,12 +86,17 @@ def gene_list_text(genes: Iterable[str], caveat: str = "") -> str:
     return heading + "".join(f"{inert(gene)}\n" for gene in genes)
 
 
+@lru_cache(maxsize=1)  # every matrix of a run has the same genes
+def _inert_labels(labels: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(inert, labels))
+
+
 def write_matrix(matrix: pd.DataFrame, path: Path, caveat: str = "", decimals: int | None = 6) -> None:
     """Genes by screens as TSV, with three or six decimals. Without `decimals`, exactly."""
     corner = f"{matrix.index.name} ({caveat})" if caveat else matrix.index.name
     header = io.StringIO()
     csv.writer(header, delimiter="\t", lineterminator="\n").writerow([corner, *map(inert, matrix.columns)])
-    genes, values = tuple(_inert_cells(matrix.index.tolist())), matrix.to_numpy(dtype=np.float64)
+    genes, values = _inert_labels(tuple(matrix.index.tolist())), matrix.to_numpy(dtype=np.float64)
     with path.open("wb") as file:
         file.write(header.getvalue().encode())
         file.writelines(exact_rows(genes, values) if decimals is None else fixed_rows(genes, values, decimals))

@@ -62,7 +62,7 @@ class ResultFolder:
         summary: dict[str, Any] = dict.fromkeys(["screens", "mean_hits", "essentials", "fdr", "priors"])
         summary |= {"screens": len(run.analysis.screens.names), "folder": folder.name}
         skipped = self._results(run, folder, all_tissues=False)
-        _made(folder / "methods.txt").write_text(methods_text(run), encoding="utf-8")
+        _made(folder / "methods.txt").write_text(methods_text(run, self.run), encoding="utf-8")
         for part in (_of_hits, _of_fit, _of_calls, _of_estimate):
             with suppress(JloeError):
                 summary |= part(run)

@@ -22,12 +22,17 @@ CITATIONS = {
 }
 
 
-def methods_text(run: Run) -> str:
-    """The paragraph, then its references. An analysis that was not set up, or not possible, is not mentioned."""
+def methods_text(run: Run, whole: Run | None = None) -> str:
+    """The paragraph, then its references. An analysis that was not set up, or not possible, is not mentioned.
+
+    `whole` is the run that made the results which ignore the tissue, if that was another.
+    """
     sentences = [_data(run.analysis)]
-    for write in (write for topic in set_up(run) for write in topic.methods):
-        with suppress(JloeError):
-            sentences.append(write(run))
+    for topic in set_up(run):
+        source = whole if whole and all(result.all_tissues for result in topic.results) else run
+        for write in topic.methods:
+            with suppress(JloeError):
+                sentences.append(write(source))
     paragraph = " ".join(filter(None, sentences))
     cited = [citation for key, citation in CITATIONS.items() if key in paragraph]
     return "\n\n".join([paragraph, *cited]) + "\n"

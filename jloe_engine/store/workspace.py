@@ -114,10 +114,6 @@ class Workspace:
         _refuse_built_in(name)
         self.library.require_free(name, owner)
 
-    def find(self, content_hash: str) -> str | None:
-        """The library's dataset with exactly these scores and groups, if there is one."""
-        return next((m["name"] for m in self.library.manifests() if m["content_hash"] == content_hash), None)
-
     def names_of(self, content_hash: str) -> list[str]:
         """The library's datasets with exactly these scores, groups and conditions."""
         return [held["name"] for held in self.library.manifests() if held["content_hash"] == content_hash]
