@@ -65,7 +65,7 @@ def _measure(values: pd.Series, states: np.ndarray) -> Figure:
         across = labelled(rows, down=True, showgrid=True, gridcolor="#eef1f4")
         return figure(traces, scale, across, 74 + ROW_PIXELS * max(len(rows), 3), margin={"l": room_for(rows)})
     odd = np.flatnonzero((states == "left out") & ~np.isnan(numbers))[:3]
-    drawn = figure(traces, axis("Sample"), scale, 240)
+    drawn = figure(traces, axis("Sample"), scale, 190)
     return with_names(drawn, [short(name, 16) for name in names[odd]], x[odd], y[odd])
 
 

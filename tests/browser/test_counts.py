@@ -85,4 +85,4 @@ def test_a_cancelled_run_leaves_nothing_and_arms_are_saved_with_their_correction
     user.sees("Compare the arms")
     assert workspace.open("ht29_brunello_counts").conditions == ("Brunello_HT29", "third")
     user.choose("chromosome", "8")
-    user.sees("on chromosome 8 of", "#chromosome-note")
+    user.sees("on chromosome 8 in Brunello_HT29", "#chromosome-note")

@@ -28,6 +28,11 @@ def scored_screen(run: Run) -> str:
     return ""
 
 
+def _subject(run: Run, screen: str, opening: str = "") -> str:
+    """A dataset's only screen needs no naming beside it."""
+    return " in ".join(filter(None, [opening, screen if len(run.dataset.names) > 1 else ""]))
+
+
 def _guides(run: Run) -> Guides | None:
     return run.dataset.guides if scored_screen(run) else None
 
@@ -62,7 +67,11 @@ def _diagnostic(name: str, draw: Callable[[pd.DataFrame], Figure], caption: str)
         if table is None or len(table) < 2:
             return None
         return Plot(
-            lambda: draw(table), lambda: table, f"{scored_screen(run)}: {caption}", "", subject=scored_screen(run)
+            lambda: draw(table),
+            lambda: table,
+            f"{scored_screen(run)}: {caption}",
+            "",
+            subject=_subject(run, scored_screen(run)),
         )
 
     return make
@@ -78,7 +87,7 @@ def _chromosome(run: Run) -> Plot | None:
         return None
     name, table = run.choice("chromosome", chromosomes(run)), _diagnostics(run)["chromosomes"]
     genes = table[table.index.get_level_values("chromosome") == name].droplevel("chromosome")
-    subject = f"chromosome {name} of {scored_screen(run)}"
+    subject = _subject(run, scored_screen(run), f"chromosome {name}")
     caption = f"Each point is a gene on {subject}. An amplified stretch sags until it is corrected."
     return Plot(lambda: diagnostics.chromosome(genes), lambda: table, caption, "", subject=subject)
 
@@ -92,7 +101,7 @@ def _every_guide(run: Run) -> Plot | None:
         lambda: guide_table(guides, screen),
         f"{screen}: essential genes make the tail on the left. This figure's data has a row for every guide.",
         "",
-        subject=screen,
+        subject=_subject(run, screen),
     )
 
 
@@ -112,7 +121,7 @@ def _gene_guides(run: Run) -> tuple[Guides, str, pd.DataFrame] | None:
     table = guide_table(guides, screen)[rows]
     if controls := guides.designs[screen].controls:
         table.insert(1, "control_reads", pooled(guides.columns(controls))[rows])
-    return guides, screen, table.sort_values("logFC")
+    return (guides, screen, table.sort_values("logFC")) if len(table) else None
 
 
 def _gene_figure(run: Run) -> Plot | None:
@@ -142,7 +151,7 @@ def _gene_figure(run: Run) -> Plot | None:
     if len(table) > figures.MOST_GUIDES:
         caption += f" These are the {figures.MOST_GUIDES} that drop furthest."
     tip = "Mark a screen above to see its guides." if len(run.dataset.names) > 1 else ""
-    return Plot(draw, lambda: table, caption, "", finding, f"{name} in {screen}", tip)
+    return Plot(draw, lambda: table, caption, "", finding, _subject(run, screen, name), tip)
 
 
 def _gene_rows(run: Run) -> Rows | None:
@@ -152,7 +161,7 @@ def _gene_rows(run: Run) -> Rows | None:
     caption = f"Log2 fold changes in {screen}."
     if np.isnan(table["logFC"]).any():
         caption += " A guide has none if it has too few control reads, or was left out of the correction."
-    subject = f"{gene.gene_name(run)} in {screen}"
+    subject = _subject(run, screen, gene.gene_name(run))
     return Rows(table, caption, "", subject=subject, titles=_guide_titles(guides, screen), hidden=["gene"])
 
 
