@@ -1,6 +1,7 @@
 """`jloe run`: a folder of results for each tissue, and a summary."""
 
 from collections.abc import Collection
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -37,6 +38,9 @@ class ResultFolder:
     with_figures: bool = False
     progress: Progress = quietly
     figures: dict[Path, Figure] = field(default_factory=dict, init=False)
+    # Matrices are written on another core, while the tissue's other results are made.
+    writer: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1), init=False)
+    matrices: list[Future[None]] = field(default_factory=list, init=False)
 
     def write(self, out: Path) -> dict[str, Any]:
         """Write everything that the data allow; the summary, which is returned, says why the rest is absent."""
@@ -47,11 +51,13 @@ class ResultFolder:
         with (
             writing("The earlier results are unchanged"),
             staged(out, seal=SUMMARY, earlier=_earlier_files(out)) as new,
+            self.writer,
         ):
             skipped, tissues = self._results(run, new, all_tissues=True), {}
             for index, name in enumerate(names):
                 self.progress(index / len(names), f"Analysing {name}")
                 tissues[name] = self._tissue(run.at(tissue=name), new / folders[name])
+            self._await_matrices()
             self._print_figures()
             summary = {"tissues": tissues, "skipped": skipped, "notes": run.dataset.origin.notes}
             files = sorted(file.relative_to(new).as_posix() for file in new.rglob("*") if file.is_file())
@@ -84,8 +90,9 @@ class ResultFolder:
         made, path = entry.made, _made(folder / name)
         assert not isinstance(made, JloeError)
         if isinstance(made, Matrices):
+            self._await_matrices()  # so that memory holds two tissues' at the most
             for stem, matrix in made.frames.items():
-                write_matrix(matrix, path.with_stem(stem), made.caveat)
+                self.matrices.append(self.writer.submit(write_matrix, matrix, path.with_stem(stem), made.caveat))
             return
         if entry.result.kind == "list":
             path.write_text(gene_list_text(made.data().index, made.caveat), encoding="utf-8", newline="")
@@ -95,6 +102,10 @@ class ResultFolder:
             size = run.option("width"), run.option("height")
             figure = for_download(made.figure, entry.result.heading(run, made), made.caveat, *size)
             self.figures[folder / "figures" / entry.result.name] = figure
+
+    def _await_matrices(self) -> None:
+        while self.matrices:
+            self.matrices.pop().result()
 
     def _print_figures(self) -> None:
         if not self.figures:

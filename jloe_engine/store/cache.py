@@ -1,6 +1,7 @@
 """The disk cache. It only ever saves time: whatever goes wrong with it, the result is computed afresh."""
 
 import hashlib
+import io
 import pickle
 import shutil
 import sqlite3
@@ -61,7 +62,8 @@ class Cache:
             stored = pickle.dumps(result, protocol=5)
             if len(stored) < self.size_limit / 2:
                 with self._forgiving(), self._opened() as cache:
-                    cache.set(_digest(key), stored, tag=zlib.crc32(stored))
+                    # As a file, since diskcache would write bytes a line at a time.
+                    cache.set(_digest(key), io.BytesIO(stored), read=True, tag=zlib.crc32(stored))
                     # Each write evicts one entry. `cull` takes ten at a time, which can be all there are.
                     while cache.volume() > self.size_limit and len(cache) > 2:
                         cache.set("", b"")
