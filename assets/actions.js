@@ -46,4 +46,20 @@ window.jloe = window.jloe || {};
       button.click();
     }
   });
+
+  // A change is made on the version of the dataset that was in view when the user began it.
+  const versions = JSON.parse(sessionStorage["jloe-versions"] || "{}");
+
+  jloe.formVersion = function () {
+    const form = document.querySelector("[data-version]")?.dataset;
+    return form ? { version: versions[form.dataset] || form.version } : {};
+  };
+
+  jloe.whenDrawn(() => {
+    const form = document.querySelector("[data-version]")?.dataset;
+    if (form && !(form.pending && versions[form.dataset])) {
+      versions[form.dataset] = form.version;
+      sessionStorage["jloe-versions"] = JSON.stringify(versions);
+    }
+  });
 })(window.jloe);

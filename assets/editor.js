@@ -191,22 +191,6 @@ window.jloe = window.jloe || {};
   jloe.whenDrawn(mount);
   document.addEventListener("jloe:flush", send);
 
-  // A change is made on the version of the dataset that was in view when the user began it.
-  const versions = JSON.parse(sessionStorage["jloe-versions"] || "{}");
-
-  jloe.formVersion = function () {
-    const form = document.querySelector("[data-version]")?.dataset;
-    return form ? { version: versions[form.dataset] || form.version } : {};
-  };
-
-  jloe.whenDrawn(() => {
-    const form = document.querySelector("[data-version]")?.dataset;
-    if (form && !unsent && !(form.pending && versions[form.dataset])) {
-      versions[form.dataset] = form.version;
-      sessionStorage["jloe-versions"] = JSON.stringify(versions);
-    }
-  });
-
   document.addEventListener("jloe:ready", () => {
     adopt();
     if (table?.root.isConnected) table.show();

@@ -22,7 +22,7 @@ from jloe_engine.progress import Progress, quietly, stage
 from jloe_engine.screens import Screens
 from jloe_engine.store.dataset_format import read_dataset, write_dataset
 from jloe_engine.store.entries import Entry
-from jloe_engine.store.home import private, writing
+from jloe_engine.store.home import writing
 from jloe_engine.store.revisions import without_expression
 
 __all__ = ["edits"]
@@ -91,15 +91,16 @@ def prepare(view: View, progress: Progress) -> None:
     """Read large uploads, and leave the outcome where the server's process finds it."""
     folder, outcome = place(view), _read(view, progress)
     progress(1, "Preparing the preview")
-    with writing("The files were not read"):
-        for earlier in folder.parent.glob("draft-*"):
-            shutil.rmtree(earlier, ignore_errors=True)
-        private(folder)
+    with writing("The files were not read"), view.workspace.home.scratch() as scratch:
         kept: object = outcome
         if isinstance(outcome, Reading):
-            kept = vars(outcome) | {"screens": write_dataset(folder, outcome.screens, {})}
-        (folder / "partial").write_bytes(pickle.dumps(kept))
-        (folder / "partial").replace(folder / _OUTCOME)
+            kept = vars(outcome) | {"screens": write_dataset(scratch, outcome.screens, {})}
+        (scratch / _OUTCOME).write_bytes(pickle.dumps(kept))
+        # The latest stays: it may be of options that were chosen while this job ran.
+        for earlier in sorted(folder.parent.glob("draft-*"), key=lambda draft: draft.stat().st_mtime)[:-1]:
+            shutil.rmtree(earlier, ignore_errors=True)
+        if not (folder / _OUTCOME).exists():
+            scratch.replace(folder)
 
 
 def _prepared(folder: Path) -> Reading | InputError:
@@ -134,5 +135,6 @@ def draft(view: View) -> Reading | None:
 def release() -> None:
     """Forget the drafts whose uploads are gone, and so unmap their files."""
     with _lock:
+        _remembered.expire()
         for folder in [folder for folder in _remembered if not folder.with_name("files").exists()]:
             del _remembered[folder]

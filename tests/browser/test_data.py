@@ -1,30 +1,38 @@
 """Getting data in, and keeping it."""
 
+import shutil
 from urllib.parse import urlsplit
 
-from jloe_engine import Screens, simulate_panel
+from dashboard import drafts
+from jloe_engine import Screens
 from tests.browser import editing
 from tests.chromium import running
 from tests.examples import simulated_scores, write_bagel_files
 
 
-def test_ten_bagel_files_reach_their_rescued_genes_and_survive_a_restart(browser, uveal, tmp_path):
-    with running() as server:
+def test_ten_bagel_files_reach_their_rescued_genes_and_survive_a_restart(browser, uveal, tmp_path, monkeypatch):
+    """As a lab runs it: in a process of its own, under a prefix and with a password."""
+    monkeypatch.setenv("JLOE_PASSWORD", "sesame")
+    # The stylesheet, opened to log in, names no icon.
+    browser.expected_errors = ["/favicon.ico", "ERR_CONNECTION_REFUSED", "Failed to fetch"]
+    with running("--prefix", "/lab/jloe") as server:
+        assert server.url.endswith("/lab/jloe/")
+        browser.driver.get(server.url.replace("//", "//anyone:sesame@", 1) + "assets/app.css")
         browser.url = server.url
-        browser.open()
-        browser.go("Data", "Import")
+        browser.open("import")
         browser.drop("#zone-scores", *write_bagel_files(uveal.scores, tmp_path / "bagel"))
         browser.sees("18,006\ngenes", "#preview-note")
         assert len(editing.shown(browser, "screens")) == 10
-        browser.type("name", "Our uveal lines")
+        browser.start_typing("name", "Our uveal")
         browser.press("Save to the library")
-        browser.sees("Our uveal lines", "#option-dataset")
-        browser.go("Rescued genes")
+        browser.sees("Our uveal", "#option-dataset")
+        assert browser.driver.current_url.startswith(f"{server.url}fit?")
+        assert browser.download("Data", "#cumulative-card").read_text().startswith("screens,cumulative")
+    browser.press("Rescued genes", "#top")
+    browser.until(lambda: "The server did not answer" in browser.text("#message"), "the message")
+    with running("--prefix", "/lab/jloe", port=urlsplit(server.url).port):
         browser.sees("rescued 1,089 genes")
-    with running(port=urlsplit(server.url).port):
-        browser.open("rescued")
-        browser.sees("rescued 1,089 genes")
-        assert browser.address["dataset"] == "Our uveal lines"
+        assert browser.address["dataset"] == "Our uveal"
 
 
 def test_the_preview_is_corrected_before_anything_is_saved(user, workspace, write):
@@ -53,31 +61,28 @@ def test_the_preview_is_corrected_before_anything_is_saved(user, workspace, writ
     assert (saved.values == scores.to_numpy()).all()
 
 
-def test_a_large_file_is_read_in_the_background(user, workspace, tmp_path):
-    simulate_panel({"LUNG": 88}).scores.to_csv(tmp_path / "simulated.tsv", sep="\t")
+def test_a_large_file_is_read_in_the_background(user, workspace, write, monkeypatch):
+    monkeypatch.setattr(drafts, "QUICK_BYTES", 1000)
+    scores = simulated_scores().add_suffix("_LUNG")
     user.open("import")
-    user.drop("#zone-scores", tmp_path / "simulated.tsv")
-    user.until(lambda: user.find(".job").is_displayed(), "the progress bar")
-    user.sees("88\nscreens", "#preview-note")
+    user.drop("#zone-scores", write(scores.to_csv(), "simulated.csv"))
+    user.until(lambda: "Reading" in user.text(".job"), "the progress bar")
+    user.sees("10\nscreens", "#preview-note")
     user.press("Save to the library")
-    user.sees("LUNG (88)", "#option-tissue")
-    assert workspace.open("simulated").values.shape == (18111, 88)
+    user.sees("LUNG (10)", "#option-tissue")
+    assert (workspace.open("simulated").values == scores.to_numpy()).all()
 
 
-def test_public_screens_download_in_a_click(user, mirror):
+def test_public_screens_download_in_a_click_or_say_why_not(user, workspace, shared, write, monkeypatch):
+    mirror = write("not it", "Avana20Q2_data_with_CCLE_IDs.gz").parent
+    shutil.copy(shared / "mirror/BAGEL_unscaled.tsv", mirror)
+    monkeypatch.setenv("JLOE_MIRROR", str(mirror))
     user.open("downloads")
-    user.press("Download", "#public-card tbody tr:last-child")
+    for key in ("avana", "uveal"):
+        user.click(f'#public-card [data-argument="{key}"]')
     user.sees("Uveal melanoma", "#option-dataset")
-    user.go("Rescued genes")
-    user.sees("rescued 1,089 genes")
-
-
-def test_the_banner_offers_the_papers_data_and_says_why_it_failed(user, workspace, write, monkeypatch):
-    monkeypatch.setenv("JLOE_MIRROR", str(write("not it", "Avana20Q2_data_with_CCLE_IDs.gz").parent))
-    user.open()
-    user.press("Download the paper's real screens")
     user.sees("has the wrong checksum", "#message")
-    assert workspace.library.manifests() == []
+    assert workspace.names(simulated=False) == ["Uveal melanoma"]
 
 
 def test_names_stay_text(user, workspace):
@@ -88,7 +93,9 @@ def test_names_stay_text(user, workspace):
     for name in [*names, "<b>G0</b>"]:
         user.sees(name, "#complex-figure")
     data = user.download("Data", "#complex-card")
-    assert data.read_text().splitlines()[0] == "gene,'=1+1,<a href=x>y</a>,a.b,../x,<img src=x onerror=alert(1)>"
+    assert (
+        data.read_text().splitlines()[0] == "complex,gene,'=1+1,<a href=x>y</a>,a.b,../x,<img src=x onerror=alert(1)>"
+    )
     user.click_figure("complex", 0, 0)
     user.sees("<b>G0</b> is a hit in")
     for name in names:
@@ -97,36 +104,9 @@ def test_names_stay_text(user, workspace):
 
 
 def test_a_dataset_deleted_under_its_viewer(user, workspace):
-    user.open(dataset=workspace.keep(Screens.from_frame(simulated_scores())))
+    user.open("fit", dataset=workspace.keep(Screens.from_frame(simulated_scores())))
     workspace.library.delete("screens")
     user.nudge("threshold")
     user.sees("no dataset called 'screens'. It may have been deleted")
     user.choose("dataset", "Simulated panel")
-    user.sees("One screen misses")
-
-
-def test_a_lost_server_is_said_and_the_page_recovers(browser):
-    browser.expected_errors = ["ERR_CONNECTION_REFUSED", "Callback failed", "the server did not respond"]
-    with running() as server:
-        browser.url = server.url
-        browser.open()
-    browser.press("Saturation", "#top")
-    browser.until(lambda: "The server did not answer" in browser.text("#message"), "the message")
-    with running(port=urlsplit(server.url).port):
-        browser.press("Rescued genes", "#top")
-        browser.sees("JLOE rescued")
-
-
-def test_under_a_prefix_with_a_password(browser, monkeypatch, write):
-    monkeypatch.setenv("JLOE_PASSWORD", "sesame")
-    browser.expected_errors = ["/favicon.ico"]  # which the stylesheet, opened to log in, doesn't name
-    with running("--prefix", "/lab/jloe") as server:
-        assert server.url.endswith("/lab/jloe/")
-        browser.driver.get(server.url.replace("//", "//anyone:sesame@", 1) + "assets/app.css")
-        browser.url = server.url
-        browser.open("import")
-        browser.drop("#zone-scores", write(simulated_scores().to_csv(), "lab.csv"))
-        browser.press("Save to the library")
-        browser.sees("One screen")
-        assert browser.driver.current_url.startswith(f"{server.url}fit?")
-        assert browser.download("Data", "#cumulative-card").read_text().startswith("screens,cumulative")
+    user.sees("one screen misses")

@@ -5,6 +5,7 @@ import threading
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
+from dashboard.server import create_app
 from jloe_engine import read_screens
 from jloe_engine.store import workspace as workspace_module
 from tests.browser import editing
@@ -137,6 +138,15 @@ def test_a_running_job_is_seen_after_a_reload_and_in_another_tab(user, workspace
     user.press("Open it", "#message")
     user.sees("lab", "#option-dataset")
     assert not user.driver.find_elements("css selector", ".job")
+
+
+def test_a_job_that_a_restart_ended_is_told(user, server, workspace, write, slow_saving):
+    user.open("import")
+    user.drop("#zone-scores", write(simulated_scores().to_csv(), "lab.csv"))
+    user.press("Save to the library")
+    user.sees("Saving", ".job")
+    server.app = create_app(workspace).server
+    user.sees("Saving did not report back: the server was restarted", "#message")
 
 
 def test_an_own_reference_list_asks_before_it_replaces_and_can_be_removed(user, workspace, write, mirror):

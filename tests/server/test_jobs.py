@@ -169,3 +169,22 @@ def test_a_damaged_dataset_leaves_every_page_standing(client, workspace):
     assert "JLOE rescued" in page_text(client, "rescued", dataset="Uveal melanoma")
     assert "import it again. " in (text := page_text(client, "data", dataset="broken")) and " Delete " in text
     assert " Open " not in page_text(client, "downloads")  # a name doesn't make a dataset the public one
+
+
+def test_a_file_dropped_on_my_screens_is_saved_at_once_unless_it_raises_a_question(client, workspace):
+    scores = simulated_scores(screens=1).to_csv()
+    clean = act(client, "import-dropped", page="mine", scores=upload(client, "ours.csv", scores))
+    assert (clean["page"], clean["changes"]["dataset"]) == ("", "ours")
+    assert clean["message"] == "Saved as ours: Bayes factors of 300 genes in 1 screen."
+    token = upload(client, "twice.csv", scores + "G0,1\n")
+    unclear = act(client, "import-dropped", page="mine", scores=token)
+    assert (unclear["page"], unclear["changes"]) == ("import", {"scores": token})
+    assert workspace.names(simulated=False) == ["ours"]
+
+
+def test_read_counts_dropped_as_scores_are_taken_to_their_page(client):
+    rows = "".join(f"g{guide},G{guide // 4},{200 + guide},{300 + guide}\n" for guide in range(200))
+    token = upload(client, "reads.csv", f"sgRNA,gene,T0,T18\n{rows}")
+    assert "Take it to Read counts" in page_text(client, "import", scores=token)
+    moved = act(client, "move-file", "scores/reads.csv/counts", page="import", scores=token)
+    assert "reads.csv" in page_text(client, moved["page"], **moved["changes"])

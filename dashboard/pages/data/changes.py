@@ -41,7 +41,7 @@ def _revised(view: View, staged: Screens) -> Screens:
 
 def _in_table(view: View) -> Screens:
     """A file that can't be read never takes the table away."""
-    with suppress(InputError):
+    with suppress(JloeError):
         if staged := _staged(view):
             return staged
     return drafts.stored(view)

@@ -19,7 +19,7 @@ from jloe_engine.files.contents import MisplacedError
 from jloe_engine.files.samples import open_samples
 from jloe_engine.method.hits import Hits
 from jloe_engine.progress import Progress
-from jloe_engine.screens import ALL, Screens
+from jloe_engine.screens import ALL, UNLABELLED, Screens
 from jloe_engine.settings import Settings
 from jloe_engine.store.home import writing
 
@@ -112,7 +112,7 @@ def _tile(number: int, noun: str, remark: str) -> tuple[str, str, str]:
 def description(screens: Screens, grouped: Screens | None = None) -> list[Children]:
     """`grouped` are the same screens in the groups that the user is giving them."""
     hits, origin = usual_hits(screens), screens.origin
-    groups = [name for name in (grouped or screens).groups if name != ALL]
+    groups = [name for name in (grouped or screens).groups if name not in (ALL, UNLABELLED)]
     missing = screens.values.size - int(screens.measured.sum())
     facts = numbers(
         _tile(len(screens.genes), "gene", "mouse symbols" if screens.is_mouse else ", ".join(screens.genes[:2]) + "…"),
