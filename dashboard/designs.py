@@ -72,20 +72,19 @@ def guessed_roles(view: View) -> pd.DataFrame:
     return pd.DataFrame(roles.values(), index=index, columns=["control", "screen", "condition"])
 
 
+def _edited_roles(view: View) -> pd.DataFrame:
+    roles, ticks = guessed_roles(view), edits(view, "control")
+    roles["control"] = [bool(ticks.get(name, guess)) for name, guess in zip(roles.index, roles["control"], strict=True)]
+    for column in ("screen", "condition"):
+        # A column that the user ticks as a control serves every screen, unless they then name one.
+        texts = roles[column].mask(roles["control"], "").to_dict() | edits(view, column)
+        roles[column] = [str(texts[name] or "").strip() for name in roles.index]
+    return roles
+
+
 def _typed_designs(view: View) -> list[Design]:
-    roles = guessed_roles(view)
-    ticks, typed = edits(view, "control"), {column: edits(view, column) for column in ("screen", "condition")}
-    is_control = pd.Series([bool(ticks.get(name, guess)) for name, guess in roles["control"].items()], roles.index)  # type: ignore[call-overload]
-    # A column that the user ticks as a control serves every screen, unless they then name one.
-    screens, conditions = (
-        pd.Series(
-            {
-                name: str(texts.get(name, "" if is_control[name] else roles.loc[name, column]) or "").strip()
-                for name in roles.index
-            }
-        )
-        for column, texts in typed.items()
-    )
+    roles = _edited_roles(view)
+    is_control, screens, conditions = roles["control"], roles["screen"], roles["condition"]
     controls, replicates = screens[is_control], screens[~is_control & (screens != "")]
     if replicates.empty:
         raise InputError("No column belongs to a screen. Give the replicates a screen's name.")

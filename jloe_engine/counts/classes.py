@@ -88,7 +88,8 @@ class Classes:
             raise AnalysisError(
                 "The reference genes don't separate: an essential gene drops further than a non-essential in only "
                 f"{chance:.0%} of pairs. Check that the controls are the plasmid or the first time point, and "
-                "that the samples are late enough for essential genes to drop out."
+                "that the samples are late enough for essential genes to drop out. Against an untreated arm, choose "
+                "fold changes as the kind of score."
             )
         return len(non_essential)
 

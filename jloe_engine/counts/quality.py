@@ -45,6 +45,10 @@ class CountQuality(Plottable):
         return self.samples[self.samples["caution"] != ""]
 
     @property
+    def separates_nowhere(self) -> bool:
+        return bool(self.samples["separation"].max() < MIN_SEPARATION)
+
+    @property
     def cautions(self) -> list[str]:
         return [
             f"{sample} {row['caution']}.{' It is left out.' if row['role'] == LEFT_OUT else ''}"

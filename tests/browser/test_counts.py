@@ -51,6 +51,9 @@ def test_depmaps_sheet_and_an_experiment_with_no_starting_sample(user, workspace
 
     user.drop("#zone-counts", folder / "trail_counts.tsv.gz")
     user.sees("choose the arm to compare with", "#scoring-note")
+    edit(user, "columns", "DMSO1", "control")
+    user.sees("Score by fold changes instead", "#scoring-note")
+    edit(user, "columns", "DMSO1", "control")
     user.press("DMSO", "#arms-question-card")
     user.press("Compute fold changes")
     user.sees("trail_counts is in the library: fold changes")

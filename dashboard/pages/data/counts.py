@@ -21,7 +21,7 @@ from jloe_engine.counts.record import how_scored
 from jloe_engine.errors import ChoiceError, JloeError, counted
 from jloe_engine.files.counts import REPEATS
 from jloe_engine.files.sources import stem
-from jloe_engine.kinds import BF
+from jloe_engine.kinds import BF, FOLD_CHANGE
 from jloe_engine.method.hits import Hits
 from jloe_engine.progress import Progress
 from jloe_engine.reports.topics.scoring import TOPIC, chromosomes, quality_plot, quality_rows, scored_screen
@@ -187,16 +187,19 @@ def _scoring(view: View) -> Children:
         return None
     experiment = designs.experiment(view)
     cautions = experiment.quality.cautions
+    instead = link("Score by fold changes instead", "", "button", kind=FOLD_CHANGE.name)
     # What is lacking is offered here, and not after the run has begun.
     try:
         experiment.require_references()
     except JloeError as error:
-        return [problem(error), html.P(link("Score by fold changes instead", "", "button", kind="fold-change"))]
+        return [problem(error), html.Div(instead, className="row spaced")]
     view.workspace.require_free(_name(view))
     if why := experiment.why_uncorrected:
         cautions.append(f"No copy-number correction will be made: {why}.")
     label = "Compute Bayes factors" if experiment.gives_bayes_factors else "Compute fold changes"
-    buttons = [button(label, "score-counts", style="button primary"), button("Discard", "discard")]
+    buttons: list[Children] = [button(label, "score-counts", style="button primary"), button("Discard", "discard")]
+    if experiment.gives_bayes_factors and experiment.quality.separates_nowhere:
+        buttons.insert(1, instead)
     return [*_cautions(cautions), html.Div(buttons, className="row spaced")]
 
 
