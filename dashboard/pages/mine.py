@@ -1,73 +1,181 @@
-"""My screens, with the evidence of public ones."""
+"""My screens: from a lab's file to a list with an FDR."""
+
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
+from dash import html
 
+from dashboard.actions import Action, Outcome, always
 from dashboard.cards import Card, Children, Page
 from dashboard.components import controls
-from dashboard.components.notices import caution, hint, sentence
+from dashboard.components.links import data, link
+from dashboard.components.notices import caution, hint, numbers, sentence
+from dashboard.pages import public_panel
+from dashboard.pages.data import forms
 from dashboard.view import View
-from jloe_engine.errors import counted
-from jloe_engine.method.against import Against
-from jloe_engine.reports.topics.mine import SHOWN, TOPIC, my_calls, shown_screen, usual_screens
-from jloe_engine.studies.quality import scale_ratios
+from jloe_engine.callers.calibrated import calls as calibrated
+from jloe_engine.callers.calibrated.calls import CalibratedCalls
+from jloe_engine.callers.calls import Calls
+from jloe_engine.callers.jloe import JloeCalls
+from jloe_engine.errors import JloeError, counted
+from jloe_engine.number_forms import FORMS
+from jloe_engine.progress import Progress
+from jloe_engine.reports.topics import mine
+from jloe_engine.reports.topics.mine import SHOWN, TOPIC, is_by_jloe, my_caller, my_calls, shown_screen
+from jloe_engine.words import exact_percent, is_or_are
 
-UNLIKE_SCALE = 1.5
+
+def _awaits_lists(view: View) -> bool:
+    is_calibrated = my_caller(view) == calibrated.CALLER.name and calibrated.CALLER.takes(view.dataset.kind)
+    return is_calibrated and public_panel.lacking_lists(view) is not None
 
 
 def _answer(view: View) -> Children:
+    if _awaits_lists(view):
+        return public_panel.offer(view, "One more step: every gene gets a probability, and the list an FDR,")
     calls, screen = my_calls(view), shown_screen(view)
-    assert calls.against
-    column, reference = calls.screens.names.tolist().index(screen), calls.against.reference.screens
-    hits, borderline, rescued = (
-        int(cells[:, column].sum()) for cells in (calls.is_hit, calls.is_borderline, calls.is_rescued)
+    if isinstance(calls, CalibratedCalls):
+        said = _calibrated(view, calls, screen)
+    else:
+        opening = _by_jloe(calls, screen) if isinstance(calls, JloeCalls) else _by_another(calls, screen)
+        said = [*opening, public_panel.appraised(view, calls, screen)]
+    return [*said, *map(caution, calls.warnings)]
+
+
+def _in(calls: Calls, screen: str, *masks: np.ndarray) -> list[int]:
+    return [int(mask[:, calls.screens.names.get_loc(screen)].sum()) for mask in masks]
+
+
+def _calibrated(view: View, calls: CalibratedCalls, screen: str) -> list[Children]:
+    appraisal = calls.appraisal
+    hits, rescues, common, new, undropped = _in(
+        calls, screen, calls.is_hit, calls.is_rescued, appraisal.is_common_rescue, appraisal.is_new, calls.did_not_drop
     )
-    lacking = int((~calls.against.in_reference).sum())
-    gaps = f" The reference lacks {counted(lacking, 'gene')}, which keep their plain call." if lacking else ""
+    found = f"{screen} has {counted(hits + rescues, 'essential gene')} at {exact_percent(calls.settings.max_fdr)} FDR"
+    if not appraisal.has_panel:
+        return [
+            sentence(f"{found}, from your screen alone."),
+            public_panel.offer(view, "Its borderline genes can be rescued"),
+        ]
+    doubt = f"about {FORMS['percent'](appraisal.new_fdr(screen))} may be false" if new else "the panel has them all"
+    rescued = (
+        f" An estimated {FORMS['share'](appraisal.rescue_fdr(screen))} of the rescues are false." if rescues else ""
+    )
     return [
-        sentence(
-            f"{screen} has {counted(hits, 'hit')}. Of its {counted(borderline, 'borderline gene')}, {rescued:,} are "
-            f"rescued by the evidence of {counted(len(reference.names), 'reference screen')}."
+        sentence(f"{found}: {hits:,} from your screen alone, {rescues:,} with the panel."),
+        numbers(
+            (f"{new:,}", "new among the hits", doubt),
+            (f"{common:,}", "rescued: common essentials", "nearly every line needs them"),
+            (f"{rescues - common:,}", "rescued: context genes", "they deserve more doubt"),
+            (f"{undropped:,}", "did not drop", "though common essentials"),
         ),
-        hint(f"Borderline genes score from {calls.priors.cutoffs[-1]:.3g} up to the threshold. {calls.basis}{gaps}"),
-        _scale_caution(view, calls.against, screen),
+        hint(f"{calls.basis}{rescued}"),
     ]
 
 
-def _scale_caution(view: View, result: Against, screen: str) -> Children:
-    mine, theirs = view.quality_of(result.screens), view.quality_of(result.reference.screens)
-    times = np.nan if mine is None or theirs is None else scale_ratios(mine, theirs).get(screen, np.nan)
-    if not (times > UNLIKE_SCALE or times < 1 / UNLIKE_SCALE):
-        return None
-    return caution(
-        f"Its reference essentials score {times:.1f} times as high as the reference's. Bayes factors grow with guides "
-        f"and replicates, so the same threshold is {'looser' if times > 1 else 'stricter'} for this screen."
-    )
+def _by_jloe(calls: JloeCalls, screen: str) -> list[Children]:
+    assert calls.against
+    hits, borderline, rescued = _in(calls, screen, calls.is_hit, calls.is_borderline, calls.is_rescued)
+    lacking = int((~calls.against.in_reference).sum())
+    gaps = f" The reference lacks {counted(lacking, 'gene')}, for which the threshold decides." if lacking else ""
+    references = counted(len(calls.against.reference.screens.names), "reference screen")
+    return [
+        sentence(
+            f"{screen} has {counted(hits, 'hit')}. Of its {counted(borderline, 'borderline gene')}, {rescued:,} "
+            f"{is_or_are(rescued)} rescued by the evidence of {references}."
+        ),
+        hint(f"Borderline genes score from {calls.priors.cutoffs[-1]:.3g} up to the threshold. {calls.basis}{gaps}"),
+    ]
+
+
+def _by_another(calls: Calls, screen: str) -> list[Children]:
+    hits, rescued = _in(calls, screen, calls.is_hit, calls.is_rescued)
+    rescues = f", and {counted(rescued, 'rescue')} by {calls.title}" if calls.can_rescue else ""
+    return [sentence(f"{screen} has {counted(hits, 'hit')} ({calls.hit_definition}){rescues}.")]
 
 
 def _controls(view: View) -> list[Children]:
-    choices = view.screen_labels(view.analysis.screens)
+    menus: list[Children] = []
+    with suppress(JloeError):
+        offered = view.screen_labels(mine.on_offer(view).screens)
+        if is_by_jloe(view):
+            usual = mine.usual_screens(view)
+            menus.append(controls.several(view, "mine", "My screens", offered, usual))
+            menus += controls.partner(view, "reference", "Reference dataset")
+            offered = {name: offered.get(name, name) for name in view.many("mine", usual)}
+        if len(offered) > 1 or view.option("my_screen"):
+            menus.append(controls.dropdown(view, "my_screen", "Screen", offered, _usual_screen(view)))
+    return [*menus, forms.quick_import()]
+
+
+def _usual_screen(view: View) -> str | None:
+    with suppress(JloeError):
+        return shown_screen(view)
+    return None
+
+
+def _list_menu(view: View) -> list[Children]:
+    return [controls.dropdown(view, "show", "Show", {name: SHOWN[name] for name in mine.lists(view)})]
+
+
+def _methods(view: View) -> Children:
     return [
-        controls.several(view, "mine", "My screens", choices, usual_screens(view)),
-        *controls.partner(view, "reference", "Reference dataset"),
+        html.P(mine.methods(view), id="my-methods-text"),
+        html.Div(
+            [
+                html.Button("Copy", className="button", **data(quote="my-methods-text")),
+                link("Download everything, with citations", "export", "button"),
+            ],
+            className="row",
+        ),
     ]
 
 
-def _table_controls(view: View) -> list[Children]:
-    screens = view.screen_labels(my_calls(view).screens)
-    return [controls.dropdown(view, "my_screen", "Screen", screens), controls.dropdown(view, "show", "Show", SHOWN)]
+def _of_several(card: Card) -> Card:
+    return replace(card, make=lambda view: card.make(view) if len(my_calls(view).screens.names) > 1 else None)
 
 
+def _once_ready(card: Card) -> Card:
+    """The answer's offer is the only thing to do until the lists are here."""
+    return replace(card, make=lambda view: None if _awaits_lists(view) else card.make(view))
+
+
+def _call_screens(view: View, _: str, progress: Progress) -> Outcome:
+    """In the server's own process, where the fit is then remembered."""
+    view.progress = progress
+    calls = view.analysis.calls
+    if view.address.page == "compare":
+        view.partner("other").calls  # noqa: B018
+    return Outcome(f"Called {counted(len(calls.screens.names), 'screen')}.")
+
+
+_CARDS = [
+    Card.of(TOPIC["verdicts"], wide=True, controls=_list_menu),
+    *(Card.of(TOPIC[name]) for name in ("support", "scale", "my-references", "my-fdr", "my-panel", "my-similar")),
+    Card.of(TOPIC["my-undropped"], wide=True),
+    Card.of(TOPIC["my-screens"], wide=True),
+    _of_several(Card.of(TOPIC["my-calls"], wide=True)),
+    Card("my-methods", "For your methods", "words", _methods, wide=True),
+]
 PAGE = Page(
     TOPIC.name,
     "My screens",
     TOPIC.question,
     _answer,
-    [
-        Card.of(TOPIC["verdicts"], wide=True, controls=_table_controls),
-        Card.of(TOPIC["support"]),
-        Card.of(TOPIC["scale"]),
-        Card.of(TOPIC["my-rescues"], wide=True),
-    ],
+    [_once_ready(card) for card in _CARDS],
     controls=_controls,
-    dependents={"tissue": ["mine", "my_screen"], "mine": ["my_screen"], "reference": ["reference_tissue"]},
+    needs=["panel"],
+    caller_option="my_caller",
+    actions=[
+        public_panel.FETCH,
+        Action("call-screens", "Calling the screens", _call_screens, always, own_process=False),
+    ],
+    dependents={
+        "tissue": ["mine", "my_screen"],
+        "mine": ["my_screen"],
+        "my_caller": ["show", "mine", "my_screen"],
+        "panel": ["show"],
+        "reference": ["reference_tissue"],
+    },
 )
