@@ -21,7 +21,7 @@ from jloe_engine.callers.jloe import JloeCalls
 from jloe_engine.errors import JloeError, counted
 from jloe_engine.number_forms import FORMS
 from jloe_engine.progress import Progress
-from jloe_engine.reports.topics import mine
+from jloe_engine.reports.topics import TOPICS, mine
 from jloe_engine.reports.topics.mine import SHOWN, TOPIC, is_by_jloe, my_caller, my_calls, shown_screen
 from jloe_engine.words import exact_percent, is_or_are
 
@@ -145,8 +145,10 @@ def _call_screens(view: View, _: str, progress: Progress) -> Outcome:
     """In the server's own process, where the fit is then remembered."""
     view.progress = progress
     calls = view.analysis.calls
-    if view.address.page == "compare":
-        view.partner("other").calls  # noqa: B018
+    for topic in (topic for topic in TOPICS if topic.name == view.address.page):
+        for result in topic.results:  # which may call other screens too
+            with suppress(JloeError):
+                result.make(view)
     return Outcome(f"Called {counted(len(calls.screens.names), 'screen')}.")
 
 

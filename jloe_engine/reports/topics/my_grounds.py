@@ -18,8 +18,8 @@ def references(calls: CalibratedCalls, screen: str) -> Plot:
     fit = calls.fit(screen)
     curves = grounds.reference_curves(fit, calls.calibration.markers.rows(calls.screens))
     caption = (
-        f"An essential stands out from a non-essential in {FORMS['share'](fit.scale.separation)} of pairs. The evidence "
-        "of a score is how much likelier it is among the essentials."
+        f"An essential stands out from a non-essential in {FORMS['share'](fit.scale.separation)} of pairs. The "
+        "evidence of a score is how much likelier it is among the essentials."
     )
     if fit.weighs_guides:
         caption += " A gene's guides then add to it, or take from it."
