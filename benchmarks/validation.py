@@ -1,13 +1,17 @@
-"""JLOE on real screens: `python -m benchmarks.validation [SHARED]` prints the tables of docs/validation.md."""
+"""The callers on real screens: `python -m benchmarks.validation [SHARED]` prints the tables of docs/validation.md."""
 
+import os
 import sys
+import tempfile
+import warnings
 from itertools import permutations
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from jloe_engine import Screens, analyse, read_screens, rescue
+from benchmarks.independent import SEEDS, TUNED_ON, Checks, broad_panel, misses, new_hits
+from jloe_engine import Screens, analyse, call, read_screens, rescue
 from jloe_engine.simulate.panels import COLORECTAL, PAIR_DEPTH, simulate_pair, simulate_panel
 
 SHARED = Path(__file__).parents[2] / "shared"
@@ -72,6 +76,28 @@ def held_out_table(shared: Path) -> pd.DataFrame:
     return pd.concat([table, table.iloc[:, :-1].sum().to_frame("all").T])
 
 
+def calibrated_held_out(shared: Path) -> pd.Series:
+    """The same check, with the cut at which the calibrated caller calls no more non-essentials than JLOE."""
+    replicates, panel = _replicates(shared), broad_panel(read_screens(shared / "data/screens/pancancer_binary.tsv.gz"))
+    rows = []
+    for own in replicates:
+        truth = sum(other.values for other in replicates if other is not own)
+        essential, false = truth >= ESSENTIAL, truth <= NON_ESSENTIAL
+        by_jloe, calls = rescue(own).is_called, call(own, panel=panel)
+        probability = calls.fits.probability
+        matched = np.sort(probability[false])[-by_jloe[false].sum() - 1]
+        rows.append(
+            {
+                "missed by JLOE": (essential & ~by_jloe).sum(),
+                "missed at as few false calls": (essential & (probability <= matched)).sum(),
+                "missed at 5% FDR": (essential & ~calls.is_called).sum(),
+                "false calls by JLOE": by_jloe[false].sum(),
+                "false calls at 5% FDR": calls.is_called[false].sum(),
+            }
+        )
+    return pd.DataFrame(rows).sum()
+
+
 def replicate_table(shared: Path) -> pd.DataFrame:
     """Replicate 1 of the lines against replicate 2, as the Compare page shows it."""
     first, second, _ = map(analyse, _replicates(shared))
@@ -105,17 +131,36 @@ def planted_pairs(depth: float = PAIR_DEPTH, seeds: range = range(10)) -> dict[s
     return totals
 
 
+def independent_tables(shared: Path) -> dict[str, pd.DataFrame]:
+    checks = Checks.open(shared)
+    cases = (
+        case for seed in SEEDS for check in (checks.other_libraries, checks.held_out_guides) for case in check(seed)
+    )
+    judged = checks.judged(cases)
+    untuned, libraries = judged[~judged["source"].isin(TUNED_ON)], judged[judged["check"] == "Other libraries"]
+    return {
+        f"Essentials missed, over {len(SEEDS)} seeds, as multiples of JLOE's": misses(judged, ["check", "way"]),
+        "The same, in the guide libraries and lines that nothing was tuned on": misses(untuned, ["check", "way"]),
+        "Each of the other libraries' screens": misses(libraries, ["way", "source", "screen"]),
+        "The false share of new hits, where nothing was tuned": new_hits(untuned),
+    }
+
+
 def main(shared: Path) -> None:
     for title, table in {
+        **{title: table.round(3) for title, table in independent_tables(shared).items()},
         "Uveal screens": uveal_table(shared),
         "Held-out replicates": held_out_table(shared),
+        "Held-out replicates, by the calibrated caller": calibrated_held_out(shared),
         "Replicate 1 against replicate 2": replicate_table(shared),
         "Replicates posing as pairs": pd.Series(false_pairs(shared)),
-        "Simulated pairs, as deep as a triplicate HAP1 screen": pd.Series(planted_pairs()),
-        "Simulated pairs, as deep as the simulated panel": pd.Series(planted_pairs(depth=1)),
     }.items():
         print(f"{title}\n{table.to_string()}\n")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if len(sys.argv) > 1 else SHARED)
+    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else SHARED
+    with tempfile.TemporaryDirectory() as home, warnings.catch_warnings():
+        os.environ.update(JLOE_HOME=home, JLOE_MIRROR=str(folder / "mirror"))
+        warnings.simplefilter("ignore", UserWarning)  # thinned screens are shallow on purpose
+        main(folder)

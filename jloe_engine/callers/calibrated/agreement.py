@@ -6,9 +6,9 @@ from jloe_engine.arrays import Bools, Floats, Ints, ratio
 from jloe_engine.callers.calibrated.evidence import measure_scale
 from jloe_engine.errors import AnalysisError
 
-WORKING, OFF_TARGET = 0.6, 0.05  # the shares of guides that drop, in an essential gene and in a dispensable one
+WORKING, OFF_TARGET = 0.6, 0.1  # the shares of guides that drop, in an essential gene and in a dispensable one
 MOST_GUIDES = 4  # a gene's guides share its locus, so more of them count as this many
-SCORE_WEIGHT, GUIDES_WEIGHT = 0.55, 0.35
+SCORE_WEIGHT, GUIDES_WEIGHT = 0.65, 0.3
 
 
 def with_guides(evidence: Floats, changes: Floats, rows: Ints, references: tuple[Bools, Bools]) -> Floats | None:
