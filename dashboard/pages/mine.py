@@ -58,7 +58,7 @@ def _calibrated(view: View, calls: CalibratedCalls, screen: str) -> list[Childre
             sentence(f"{found}, from your screen alone."),
             public_panel.offer(view, "Its borderline genes can be rescued"),
         ]
-    doubt = f"about {FORMS['percent'](appraisal.new_fdr(screen))} may be false" if new else "the panel has them all"
+    doubt = "{:.0%} to {:.0%} may be false".format(*appraisal.new_fdr(screen)) if new else "the panel has them all"
     rescued = (
         f" An estimated {FORMS['share'](appraisal.rescue_fdr(screen))} of the rescues are false." if rescues else ""
     )

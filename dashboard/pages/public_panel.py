@@ -7,7 +7,6 @@ from dashboard.cards import Children
 from dashboard.components.links import button, link
 from dashboard.components.notices import hint, problem
 from dashboard.view import View
-from jloe_engine.callers.calibrated.appraisal import appraise
 from jloe_engine.callers.calls import Calls
 from jloe_engine.errors import JloeError, MissingReferenceError
 from jloe_engine.progress import Progress
@@ -56,8 +55,7 @@ def appraised(view: View, calls: Calls, screen: str = "") -> Children:
     if lacking_lists(view):
         return offer(view, "These lists get an estimated FDR")
     try:
-        markers = view.references.markers(calls.screens)
-        said = appraise(calls, markers, view.analysis.panel()).sentence(screen)
+        said = view.analysis.appraise(calls).sentence(screen)
     except JloeError as error:
         return hint(f"There is no estimated FDR. {error}")
     return html.Div(

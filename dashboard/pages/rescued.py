@@ -5,6 +5,7 @@ from dashboard.components import controls
 from dashboard.components.links import drop_zone, link
 from dashboard.components.notices import caution, hint, numbers, sentence
 from dashboard.pages.enrichment import enrichment_cards, set_controls
+from dashboard.pages.public_panel import appraised
 from dashboard.view import View
 from jloe_engine.errors import counted
 from jloe_engine.reports.topics.rescued import TOPIC, gene_lists, is_alone, shown_genes
@@ -15,11 +16,14 @@ def _answer(view: View) -> Children:
     calls = view.analysis.chosen_calls
     screens, genes = counted(len(calls.screens.names), "screen"), len(calls.rescued_genes)
     found = (f"{calls.mean_hits:,.0f}", "hits a screen", calls.hit_definition)
+    screen = view.option("screen")
+    doubts = [appraised(view, calls, screen if screen in calls.screens.names else ""), *map(caution, calls.warnings)]
     if not calls.can_rescue:
-        return [sentence("A plain threshold rescues nothing: these are each screen's own hits."), numbers(found)]
+        plain = sentence("A plain threshold rescues nothing: these are each screen's own hits.")
+        return [plain, numbers(found), *doubts]
     if is_alone(view):
         lone = "JLOE shares evidence between screens, and here each screen is alone. "
-        return [sentence(lone, link("Call it with public screens", "mine"), "."), numbers(found)]
+        return [sentence(lone, link("Call it with public screens", "mine"), "."), numbers(found), *doubts]
     opening = with_caveat(
         f"{capitalised(calls.title)} rescued {counted(genes, 'gene')} in at least one screen", calls.caveat
     )
@@ -35,7 +39,7 @@ def _answer(view: View) -> Children:
                 f"beside {int(calls.always_essential.sum()):,} always-essentials",
             ),
         ),
-        *map(caution, calls.warnings),
+        *doubts,
         hint(
             f"{calls.basis} Borrowed evidence would hide a difference between treated and untreated screens. For "
             "those, ",
@@ -73,5 +77,6 @@ PAGE = Page(
         *enrichment_cards(TOPIC, "enrichment", _enrichment_controls),
     ],
     tab="Rescued genes",
+    needs=["panel"],
     dependents={"tissue": ["screen"]},
 )

@@ -101,11 +101,12 @@ class Appraisal:
     def rescue_fdr(self, screen: str = "") -> float:
         return float(ratio(*self._errors(self.calls.is_rescued, screen)))
 
-    def new_fdr(self, screen: str) -> float:
-        """Of one screen's new hits, by their cautious probabilities."""
+    def new_fdr(self, screen: str) -> tuple[float, float]:
+        """Of one screen's new hits: by their probabilities, which is too hopeful, and by their cautious ones."""
         column = self.calls.screens.names.tolist().index(screen)
-        errors = 1 - self.calibration.fit(column).cautious_probability[self.is_new[:, column]]
-        return float(ratio(errors.sum(), len(errors)))
+        fit, new = self.calibration.fit(column), self.is_new[:, column]
+        low, high = (float(ratio((1 - p[new]).sum(), new.sum())) for p in (fit.probability, fit.cautious_probability))
+        return low, high
 
     @cached_property
     def counts(self) -> pd.DataFrame:
@@ -122,7 +123,7 @@ class Appraisal:
         if np.isnan(fdr):
             return "With no calls, there is no FDR to estimate."
         opening, bound = ("An estimated", "") if self.has_panel else ("At most", "at most ")
-        estimate = f"{opening} {fdr:.1%} of the calls are false"
+        estimate = f"{opening} {fdr:.1%} of the calls{f' in {screen}' if screen else ''} are false"
         if np.isnan(rescue_fdr):
             return f"{estimate}."
         estimate += f", and {bound}{rescue_fdr:.1%} of the rescues."

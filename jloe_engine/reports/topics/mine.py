@@ -9,7 +9,7 @@ from jloe_engine.analysis import Analysis
 from jloe_engine.arrays import Bools
 from jloe_engine.callers import jloe
 from jloe_engine.callers.calibrated import calls as calibrated
-from jloe_engine.callers.calibrated.appraisal import DEFINITIONS, Appraisal, appraise
+from jloe_engine.callers.calibrated.appraisal import DEFINITIONS, Appraisal
 from jloe_engine.callers.calibrated.calls import CalibratedCalls
 from jloe_engine.callers.calls import Calls, score_column
 from jloe_engine.callers.jloe import JloeCalls
@@ -84,8 +84,7 @@ def shown_screen(run: Run) -> str:
 
 @per_run
 def my_appraisal(run: Run) -> Appraisal:
-    calls = my_calls(run)
-    return appraise(calls, run.references.markers(calls.screens, "An estimated FDR"), run.analysis.panel())
+    return run.analysis.appraise(my_calls(run))
 
 
 def _by_panel(run: Run) -> Appraisal | None:
@@ -129,7 +128,9 @@ def _verdicts(run: Run) -> Rows:
     if shown == "new" and isinstance(calls, CalibratedCalls):
         cautious = pd.Series(calls.fit(screen).cautious_probability, calls.screens.genes)
         table.insert(table.columns.tolist().index("q_value"), "cautious_probability", cautious)
-        caption += " They hold both discoveries and off-target guides."
+        caption += (
+            " They hold both discoveries and off-target guides: the truth tends to lie between the two probabilities."
+        )
     if "panel_class" in table:
         caption += f" {DEFINITIONS}"
     hidden = ["screen", "reference_screens"] if "panel_class" in table else ["screen"]
