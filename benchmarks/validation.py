@@ -4,6 +4,7 @@ import os
 import sys
 import tempfile
 import warnings
+from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
 
@@ -11,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.independent import SEEDS, TUNED_ON, Checks, broad_panel, misses, new_hits
-from jloe_engine import Screens, analyse, call, read_screens, rescue
+from benchmarks.measure import in_turns
+from jloe_engine import Screens, analyse, call, read_screens, rescue, score_counts
 from jloe_engine.simulate.panels import COLORECTAL, PAIR_DEPTH, simulate_pair, simulate_panel
 
 SHARED = Path(__file__).parents[2] / "shared"
@@ -23,6 +25,10 @@ def _with_expression(shared: Path, name: str) -> Screens:
     return read_screens(folder / name, expression=folder / "expression_ccle19q2.tsv.gz")
 
 
+def _pancancer(shared: Path) -> Screens:
+    return read_screens(shared / "data/screens/pancancer_binary.tsv.gz")
+
+
 def _unexpressed(screens: Screens) -> np.ndarray:
     assert screens.expression is not None
     return screens.expression.silent
@@ -30,7 +36,7 @@ def _unexpressed(screens: Screens) -> np.ndarray:
 
 def uveal_table(shared: Path) -> pd.DataFrame:
     uveal = _with_expression(shared, "uveal_bf.tsv")
-    pancancer = analyse(read_screens(shared / "data/screens/pancancer_binary.tsv.gz")).hits
+    pancancer = analyse(_pancancer(shared)).hits
     pan_essential = uveal.genes.isin(pancancer.screens.genes[pancancer.frequency >= PAN_ESSENTIAL_SHARE])
     hits = uveal.values >= 10
     ways = {
@@ -78,7 +84,7 @@ def held_out_table(shared: Path) -> pd.DataFrame:
 
 def calibrated_held_out(shared: Path) -> pd.Series:
     """The same check, with the cut at which the calibrated caller calls no more non-essentials than JLOE."""
-    replicates, panel = _replicates(shared), broad_panel(read_screens(shared / "data/screens/pancancer_binary.tsv.gz"))
+    replicates, panel = _replicates(shared), broad_panel(_pancancer(shared))
     rows = []
     for own in replicates:
         truth = sum(other.values for other in replicates if other is not own)
@@ -131,6 +137,18 @@ def planted_pairs(depth: float = PAIR_DEPTH, seeds: range = range(10)) -> dict[s
     return totals
 
 
+def speed(shared: Path) -> pd.Series:
+    """`call` on a screen that it has not seen, once the panel is open, in reads of the HAP1 counts."""
+    counts, panel = shared / "data/counts/hap1_tkov3_counts.txt", _pancancer(shared)
+    hap1 = score_counts(counts, "HAP1_T0")
+    read, *ours = in_turns(
+        lambda: pd.read_csv(counts, sep="\t"),
+        lambda: call(replace(hap1, guides=None), panel=panel).called,
+        lambda: call(replace(hap1), panel=panel).called,
+    )
+    return pd.Series(ours, ["scores alone", "with guides"]).div(read).round(2)
+
+
 def independent_tables(shared: Path) -> dict[str, pd.DataFrame]:
     checks = Checks.open(shared)
     cases = (
@@ -149,11 +167,11 @@ def independent_tables(shared: Path) -> dict[str, pd.DataFrame]:
 def main(shared: Path) -> None:
     for title, table in {
         **{title: table.round(3) for title, table in independent_tables(shared).items()},
+        "Time for one screen, in reads of the HAP1 counts": speed(shared),
         "Uveal screens": uveal_table(shared),
         "Held-out replicates": held_out_table(shared),
         "Held-out replicates, by the calibrated caller": calibrated_held_out(shared),
         "Replicate 1 against replicate 2": replicate_table(shared),
-        "Replicates posing as pairs": pd.Series(false_pairs(shared)),
     }.items():
         print(f"{title}\n{table.to_string()}\n")
 

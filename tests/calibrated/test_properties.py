@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import optimize, stats
 
+from jloe_engine.callers.calibrated.agreement import with_guides
 from jloe_engine.callers.calibrated.calibration import calibrate
 from jloe_engine.callers.calibrated.priors import fit_prior, q_values
 from jloe_engine.errors import AnalysisError
@@ -152,3 +153,13 @@ def test_the_true_fdr_of_simulated_screens_is_near_the_stated_one(panel, depth, 
         called = fits.passing(fdr)[1]
         assert called.sum() > 100
         assert (~screens.truth[called]).mean() <= 1.5 * (1 - fits.probability[called]).mean()
+
+
+def test_guides_that_agree_count_for_more_than_one_that_drops_alone():
+    random, rows = np.random.default_rng(0), np.repeat(np.arange(len(GENES)), 4)
+    changes = np.where(rows < 40, -3.0, 0.0) + random.normal(0, 0.5, len(rows))
+    changes[rows == 100], changes[rows == 101], changes[rows == 102] = -2, [-8, 0, 0, 0], np.nan
+    references = MARKERS.rows(scored(0))
+    agreeing, alone, unseen = with_guides(np.full(len(GENES), 3.0), changes, rows, references)[100:103]
+    assert agreeing > unseen == 3 > alone
+    assert with_guides(np.zeros(len(GENES)), random.permutation(changes), rows, references) is None
