@@ -11,7 +11,7 @@ from jloe_engine.reports.results import Plot, Rows
 
 
 def in_screen(calls: Calls, screen: str, cells: Bools) -> Bools:
-    return cells & (calls.screens.names.to_numpy() == screen)
+    return cells & calls.screens.names.isin([screen])
 
 
 def references(calls: CalibratedCalls, screen: str) -> Plot:
