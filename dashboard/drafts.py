@@ -11,7 +11,6 @@ import orjson
 from cachetools import TTLCache
 
 from dashboard.address import READING
-from dashboard.editor import edits
 from dashboard.view import View, per_view
 from jloe_engine.errors import InputError
 from jloe_engine.files.expression import add_expression
@@ -24,8 +23,6 @@ from jloe_engine.store.dataset_format import read_dataset, write_dataset
 from jloe_engine.store.entries import Entry
 from jloe_engine.store.home import writing
 from jloe_engine.store.revisions import without_expression
-
-__all__ = ["edits"]
 
 # Larger uploads are read by a job, with progress and Cancel, which leaves the result beside them.
 QUICK_BYTES = 10 * 10**6

@@ -13,10 +13,11 @@ from dashboard import navigation
 from dashboard.access import Access
 from dashboard.components.shell import frame
 from dashboard.exports import routes as export_routes
+from dashboard.exports.actions import ACTIONS as EXPORTS
+from dashboard.pages import PAGES
 from dashboard.uploads import Uploads
 from dashboard.view import Site
 from dashboard.work import routes as work_routes
-from dashboard.work.actions import ACTIONS
 from jloe_engine.errors import JloeError
 from jloe_engine.store.workspace import Workspace
 
@@ -70,6 +71,6 @@ def _routes(site: Site) -> Blueprint:
         return Response(str(error), 422, mimetype="text/plain")
 
     navigation.add_route(routes, site)
-    work_routes.register(routes, site, ACTIONS)
+    work_routes.register(routes, site, [*EXPORTS, *(action for page in PAGES for action in page.actions)])
     export_routes.register(routes, site)
     return routes

@@ -20,7 +20,7 @@ def link(label: Children, page: str = "", style: str = "", /, **changes: str) ->
 
 
 def button(label: str, action: str, argument: str = "", style: str = "button", **more: str) -> html.Button:
-    """Runs one of `work.actions`. `confirm` is a question to ask first; `auto` presses it, once for each value."""
+    """Runs the `Action` of that name. `confirm` is a question to ask first; `auto` presses it, once for each value."""
     return html.Button(label, className=style, **data(action=action, argument=argument, **more))
 
 

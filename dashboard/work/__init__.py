@@ -1,1 +1,1 @@
-"""What buttons do: everything that changes the library, or takes long."""
+"""Carrying out what buttons order: the queue of jobs, and their processes."""

@@ -15,7 +15,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from jloe_engine.counts.pipeline import score_counts
 from jloe_engine.store.home import Home
 from jloe_engine.store.workspace import Workspace
 
@@ -23,6 +22,8 @@ HERE = Path(__file__).parent
 
 
 def make(files):
+    from jloe_engine.counts.pipeline import score_counts  # only that release has it
+
     random, workspace = np.random.default_rng(1), Workspace(Home.at(files / "home"))
     genes = pd.Index([f"SIM{number}" for number in range(60)], name="GENE")
     essential = np.arange(60) < 25
