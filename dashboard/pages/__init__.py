@@ -20,7 +20,7 @@ from dashboard.pages import (
 from dashboard.pages.data import counts, downloads, importing, library, quality
 
 _DATA = (library, importing, counts, downloads, quality)
-_ANSWERS = (mine, rescued, complexes, gene, arms, compare, pairs, selective, tissues, fit, saturation)
+_ANSWERS = (mine, rescued, complexes, gene, compare, arms, pairs, tissues, selective, fit, saturation)
 PAGES: list[Page] = [module.PAGE for module in (*_DATA, *_ANSWERS, export)]
 _NOT_FOUND = Page(
     "missing",

@@ -9,8 +9,9 @@ import typer
 
 from jloe_engine.callers import CALLERS, caller_named
 from jloe_engine.cli import common
-from jloe_engine.errors import InputError, SettingsError, counted, listing
+from jloe_engine.errors import InputError, NoThresholdError, SettingsError, counted, listing
 from jloe_engine.kinds import BINARY
+from jloe_engine.method.hits import Hits
 from jloe_engine.reports.folder import SUMMARY, ResultFolder
 from jloe_engine.reports.record import Record, read_record
 from jloe_engine.reports.run import Run, as_option
@@ -126,8 +127,8 @@ def run(
     options |= Settings.of(chosen | _threshold(screens, threshold, chosen, bool(record))).as_typed()
     whole = Run(workspace, options, datasets.given, references)
     _require_tissues(whole)
-    if "threshold" in whole.analysis.caller.controls:
-        whole.analysis.of(screens).hits.threshold  # noqa: B018 (scores that have none stop the run here)
+    if "threshold" in whole.analysis.caller.controls and not record:
+        _require_threshold(whole)
     if bool(wild_type) != bool(knockout):
         raise InputError("A pair needs both --wild-type and --knockout.")
     asked = {"matrices": against or caller or panel, "concordance": compare, "classes": wild_type}
@@ -188,6 +189,13 @@ def _threshold(screens: Screens, threshold: float | None, chosen: dict[str, Any]
     if threshold is not None and screens.kind is BINARY:
         raise SettingsError("Binary calls have no threshold: a hit is a 1. Leave --threshold out.")
     return _stated({"threshold" if is_bf else "score_threshold": threshold})
+
+
+def _require_threshold(whole: Run) -> float:
+    try:
+        return Hits(whole.dataset, whole.analysis.settings).threshold
+    except NoThresholdError as error:
+        raise SettingsError(f"{error} That is --threshold; --caller calibrated needs none.") from None
 
 
 def _require_tissues(whole: Run) -> None:

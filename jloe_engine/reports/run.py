@@ -100,8 +100,7 @@ class Run:
         )
 
     def _panel(self) -> Screens | None:
-        role = next((role for role in ("panel", "against") if self.partner_name(role)), None)
-        return self.partner_dataset(role).kept if role else None
+        return self.partner_dataset("panel").kept if self.partner_name("panel") else None
 
     @property
     def suggested_panel(self) -> dict[str, str]:

@@ -61,7 +61,7 @@ def complex_calls(calls: Calls, symbols: Sequence[str]) -> ComplexCalls:
     verdicts = calls.verdicts(rows)
     verdicts[rows < 0] = UNMEASURED
     return ComplexCalls(
-        list(found), screens.names, calls.name, verdicts, [gene for gene, row in found.items() if row < 0]
+        list(found), screens.names, calls.settings.caller, verdicts, [gene for gene, row in found.items() if row < 0]
     )
 
 

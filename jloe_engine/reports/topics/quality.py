@@ -51,9 +51,9 @@ TOPIC = Topic(
     "quality",
     "How good is each screen?",
     [
-        Result("quality", "Screen by screen", "table", _table),
         Result("f-measure", "F-measure", "figure", _ranked, "quality"),
         Result("precision-recall", "Precision and recall", "figure", _parts, "quality"),
+        Result("quality", "Screen by screen", "table", _table),
     ],
     [_methods],
 )
