@@ -1,7 +1,5 @@
 """The layouts of score files: BAGEL's and MAGeCK's outputs, and matrices."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
@@ -82,7 +80,7 @@ def _mageck(table: Table, progress: Progress) -> Matrix:
                 f"{table.name} is a MAGeCK gene summary with ranks and FDRs, but no fold changes. Run a newer MAGeCK, "
                 "or start from its read counts (count.txt)."
             )
-        screens, note = {change: re.sub(r"\.gene_summary$", "", stem(table.name))}, "Read MAGeCK's log2 fold changes"
+        screens, note = {change: stem(table.name)}, "Read MAGeCK's log2 fold changes"
     table.require_distinct(list(screens.values()), "screens")
     body = table.read([_label_column(table)], list(screens), progress=progress)
     notes = [f"{note}. They show essential genes only if MAGeCK's control was the starting sample or the plasmid."]

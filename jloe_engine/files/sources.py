@@ -26,7 +26,9 @@ from jloe_engine.files.encoding import encoding_of
 
 PathLike = str | os.PathLike[str]
 
-_ENDINGS = re.compile(r"(\.(gz|tar|tgz|zip|txt|tsv|csv|tab|xlsx?|xlsm|ods|bf|pr|gmt|h5ad))+$", re.IGNORECASE)
+_ENDINGS = re.compile(
+    r"(\.(gz|tar|tgz|zip|txt|tsv|csv|tab|xlsx?|xlsm|ods|bf|pr|gmt|h5ad|gene_summary))+$", re.IGNORECASE
+)
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
 
 

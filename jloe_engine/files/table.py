@@ -97,11 +97,12 @@ class Table:
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row's line number and its cells as text."""
         limits.check_cells(self.name, self.source.lines * len(self.header))
+        tidied = cache(tidy)
         with self._body() as text:
             lines = enumerate(text, self.header_line + 1)
             for number, line in lines:
                 if cells := self._cells(number, line, lines, needed=1):
-                    yield number, [tidy(cell) for cell in cells]
+                    yield number, list(map(tidied, cells))
 
     def read(
         self, labels: Sequence[int], numbers: Sequence[int], *, counts: bool = False, progress: Progress = quietly
