@@ -15,10 +15,10 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from benchmarks.inputs import LARGEST_TISSUE, Inputs
 from benchmarks.measure import Tables, compared, duration, medians, times
-from dashboard.address import as_option
 from dashboard.pages import page_named
 from jloe_engine import Screens, simulate_panel
 from jloe_engine.published import TISSUE_SIZES
+from jloe_engine.reports.run import as_option
 from jloe_engine.screens import ALL
 from tests.chromium import APP, headless_chromium, running
 from tests.server.client import parts_of
@@ -83,7 +83,7 @@ def _choices(screens: Screens, tissue: str) -> dict[str, str]:
     names = screens.tissue(tissue).names.tolist()
     choices = {"dataset": screens.name, "tissue": tissue, "caller": "jloe"}
     choices |= {"wild_type": as_option(names[:2]), "knockout": as_option(names[2:4])}
-    for role in ("reference", "other"):
+    for role in ("reference", "other", "pair_reference"):
         choices |= {role: screens.name, f"{role}_tissue": tissue}
     return choices
 

@@ -1,16 +1,14 @@
 """A browser's address: the page, and every choice made on it. The server remembers neither."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import orjson
-
 from jloe_engine.plots.export import SIZES
+from jloe_engine.reports.run import as_option as as_option
 from jloe_engine.settings import SPECS
 
 HOME_PAGE = "fit"
-MODEL = ("model_essentials", "model_fdr")
 # What a form on the Data page holds. It means nothing on another page.
 READING = ("kind", "hit_at", "orientation", "duplicates", "column", "sheet", "member")
 FORM = (
@@ -22,23 +20,15 @@ _GRID = [f"{side}_{end}" for side in ("fdr", "essentials") for end in ("from", "
 # What suits any dataset. Every other option was chosen for one, and is dropped with it.
 GENERAL = (*(name for name in SPECS if name not in (*_GRID, "score_threshold")), *SIZES, "gene", "genes", "listed")
 # Options that are dropped when the one they were chosen under changes. A page declares further ones.
+# A change of one that is named here also redraws the controls.
 DEPENDENTS = {
-    "tissue": ("screen", "mine", *MODEL),
-    "mine": ("my_screen",),
-    "lists": ("part",),
-    "reference": ("reference_tissue",),
-    "other": ("other_tissue",),
+    "min_quality": (),  # none, but the menus of screens have to follow it
     "scores": (*READING, "name", "edits"),
     "samples": ("group_by",),
     "counts": ("name", "edits"),
     "kind": ("hit_at",),
     "orientation": ("edits",),
 }
-
-
-def as_option(words: Iterable[str]) -> str:
-    """A list, as an option holds it."""
-    return orjson.dumps(list(words)).decode()
 
 
 def table_options(card: str) -> tuple[str, str]:

@@ -60,19 +60,23 @@ def _usual(name: str) -> str:
     return "" if DEFAULTS[name] is None else str(SPECS[name].shown(DEFAULTS[name]))
 
 
+def _title(name: str) -> str:
+    spec = SPECS[name]
+    return f"{spec.label} (%)" if spec.percent else spec.label
+
+
 def setting(view: View, name: str, *, explained: bool = True) -> html.Div:
     spec = SPECS[name]
-    explanation = spec.explanation * explained
+    explanation = spec.explanation if explained else ""
     if spec.choices:
         titles = {"auto": "automatic", "own": "the tissue's own", "paper": "the paper's", "notebook": "the notebook's"}
         choices = {choice: titles.get(choice, choice) for choice in spec.choices}
         return dropdown(view, name, spec.label, choices, DEFAULTS[name], explanation)
-    label = spec.label + " (%)" * spec.percent
-    control = field(view, name, label, _usual(name), _usual(name) or "auto", explanation, "short")
+    control = field(view, name, _title(name), _usual(name), _usual(name) or "auto", explanation, "short")
     return control if explained else html.Div(control, title=spec.explanation)
 
 
-def slider(view: View, name: str, low: float, high: float, step: float, label: str = "", about: str = "") -> html.Div:
+def slider(view: View, name: str, low: float, high: float, step: float) -> html.Div:
     """With a field beside it, which takes any value that the setting allows."""
     spec, value = SPECS[name], _usual(name)
     with suppress(SettingsError):
@@ -86,10 +90,9 @@ def slider(view: View, name: str, low: float, high: float, step: float, label: s
         step=step,
         value=value,
     )
-    title = (label or spec.label) + " (%)" * spec.percent
-    return _labelled(
-        name, title, _input(view, name, _usual(name), _usual(name)), about or spec.explanation, "slid", track
-    )
+    named_track = html.Label([html.Span(_title(name), className="unseen"), track])
+    box = _input(view, name, _usual(name), _usual(name))
+    return _labelled(name, _title(name), box, spec.explanation, "slid", named_track)
 
 
 def options_of(choices: Mapping[str, str], chosen: list[str]) -> list[Any]:
@@ -152,7 +155,7 @@ def partner(view: View, role: str, label: str, none: str = "") -> list[Children]
     names |= {name: name for name in view.workspace.names(simulated=view.dataset.simulated)}
     if view.option(role) == NO_PARTNER and not none:
         names[NO_PARTNER] = "Choose…"
-    menus = [dropdown(view, role, label, names, view.partner_name(role) or NO_PARTNER * bool(none))]
+    menus = [dropdown(view, role, label, names, view.partner_name(role) or (NO_PARTNER if none else ""))]
     with suppress(JloeError):
         tissues = tissue_choices(view.workspace.open(view.partner_name(role)))
         menus.append(dropdown(view, f"{role}_tissue", "Its tissue", tissues, view.partner_tissue(role)))

@@ -15,6 +15,7 @@ def frame() -> html.Div:
     """The part of the layout that outlives every page."""
     skip = html.Button("Skip to the results", id="skip", className="button")
     fold = html.Button([html.Span("Settings"), html.Small(id="place")], id="fold", className="button")
+    setattr(fold, "aria-expanded", "false")
     loading = html.P("Loading…", className="loading")
     parts = [
         html.Header([skip, html.Strong("JLOE"), html.Nav(id="menu"), fold], id="top"),

@@ -6,13 +6,9 @@ import pandas as pd
 from selenium.webdriver import ActionChains, Keys
 
 from jloe_engine import analyse, simulate_panel
-from tests.browser.user import PHONE
+from tests.browser.user import PHONE, genes_in
 
 COLORECTAL = "LARGE_INTESTINE"
-
-
-def genes_in(text):
-    return [line for line in text.splitlines() if not line.startswith("#")]
 
 
 def field(user, option):
@@ -24,13 +20,6 @@ def search(user, card, text):
     user.keys(text, pause=0.03)
 
 
-def copied(user):
-    user.script("document.getElementById('message')?.remove()")
-    user.press("Copy genes")
-    user.sees("Copied", "#message")
-    return genes_in(user.clipboard())
-
-
 def test_a_search_holds_in_the_box_the_table_and_every_file(user, panel):
     screen = panel.tissue(COLORECTAL).names[3]
     rescue = analyse(panel, tissue=COLORECTAL).rescue
@@ -39,7 +28,7 @@ def test_a_search_holds_in_the_box_the_table_and_every_file(user, panel):
     user.open("rescued")
     search(user, "rescued", "rpl")
     user.choose("screen", screen, search=screen[:5])
-    assert sorted(copied(user)) == wanted
+    assert sorted(user.copy_genes("#rescued-card")) == wanted
     assert user.find("#rescued-table-search").get_attribute("value") == "rpl"
     assert sorted(genes_in(user.download("Gene list", "#rescued-card").read_text())) == wanted
     assert f"{len(wanted)} of {len(rescued)}" in user.text("#rescued-card")

@@ -17,6 +17,10 @@ KEY_SECONDS = 0.12  # an ordinary typist
 LAPTOP, PHONE = (1280, 720), (390, 780)
 
 
+def genes_in(text):
+    return [line for line in text.splitlines() if not line.startswith("#")]
+
+
 def _read(column):
     def number(cell):
         return float(cell.replace(",", "").replace("%", "e-2")) if re.match(r"-?\d", cell) else cell
@@ -250,3 +254,9 @@ class User:
     def clipboard(self):
         self.driver.execute_cdp_cmd("Browser.grantPermissions", {"permissions": ["clipboardReadWrite"]})
         return self.script("return navigator.clipboard.readText()")
+
+    def copy_genes(self, where):
+        self.script("document.getElementById('message')?.remove()")
+        self.press("Copy genes", where)
+        self.sees("Copied", "#message")
+        return genes_in(self.clipboard())
