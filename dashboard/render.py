@@ -77,7 +77,8 @@ def _card(card: Card, pixels: int, view: View) -> Part:
     if made is None:
         return {"state": "absent", "note": None}
     if not isinstance(made, Plot | Rows):
-        return {"note": made}
+        # In the place of a figure or a table, words say why there is none yet.
+        return {"note": made, "state": "shown" if card.kind == "words" else "failed"}
     marked = [html.Span(made.caveat, className="caveat")] if made.caveat and isinstance(made, Rows) else []
     caption = html.P([*marked, f"{made.caption} {made.tip}".strip()], className="caption")
     note = [sentence(made.finding) if made.finding else None, caption]

@@ -32,6 +32,19 @@ _COLUMNS = {
     "cutoff": Column("Cutoff", "The lowest score that would be called at this rank.", "3"),
     "prior": Column("Prior", "Log2 odds before this screen's own evidence.", "2", 0.85),
     "log_odds": Column("Log odds", "Score plus prior, averaged over all draws. It never decides the call."),
+    "dropout": Column("Dropout", "0 is the median reference non-essential, and 1 the median essential.", "2", 0.9),
+    "probability": Column("Probability", "That the gene is essential in this screen.", "chance", 1.15),
+    "cautious_probability": Column(
+        "Cautious probability", "With half the panel's doubt let in. Nearer the truth for new hits.", "chance", 1.15
+    ),
+    "panel_class": Column(
+        "In the panel", "A common essential is a hit in 90% of the panel. A hit that under 5% has is new.", width=1.6
+    ),
+    "panel_frequency": Column("Panel's hits", "The share of the panel's screens in which the gene is a hit.", "share"),
+    "common_rescues": Column("Rescued common essentials", width=1.6),
+    "context_rescues": Column("Rescued context genes", width=1.4),
+    "new_hits": Column("New hits", "Hits that under 5% of the panel has."),
+    "estimated_fdr": Column("Estimated FDR", form="share"),
     "call_frequency": Column(
         "Call frequency", "The share of draws in which the gene is called. This decides.", "share", 1.1
     ),
@@ -71,14 +84,13 @@ _COLUMNS = {
     "true_recall": Column("True recall", "Known only because the data are simulated.", "share"),
     "true_fdr": Column("True FDR", "Known only because the data are simulated.", "share"),
     "complex": Column("Complex", width=4),
-    "rescues": Column("Cells filled in", "Rescues, over all subunits and screens."),
     "gene_set": Column("Gene set", width=4),
     "genes_in_list": Column("In the list"),
     "genes_in_list_before": Column("In the list without rescues", width=1.3),
     "genes_in_set": Column("In the set", "Of the set's genes, those that were measured."),
     "fold_enrichment": Column("Fold enrichment", width=1.2),
     "p_value": Column("p", "Hypergeometric test against the measured genes.", "p"),
-    "q_value": Column("q", "The p-value after the Benjamini-Hochberg correction.", "p"),
+    "q_value": Column("q", "The FDR of the list down to this row.", "p"),
     "q_value_before": Column("q without rescues", form="p", width=1.2),
     "mean_hits": Column("Hits a screen", form="whole"),
     "essentials": Column("Essentials", "The model's number of truly essential genes.", "whole", 1.1),

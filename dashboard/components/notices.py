@@ -6,13 +6,20 @@ from dash import html
 
 from dashboard.cards import Children
 from dashboard.components.links import button, drop_zone
-from jloe_engine.errors import JloeError, MissingReferenceError
+from jloe_engine.errors import JloeError, MissingReferenceError, SlowRunError
 from jloe_engine.store.catalogue import REFERENCES
 
 
 def problem(error: JloeError) -> html.Div:
-    if not isinstance(error, MissingReferenceError):
-        return html.Div(str(error), className="problem", role="status")
+    parts: Children = str(error)
+    if isinstance(error, MissingReferenceError):
+        parts = _ways_to_get(error)
+    elif isinstance(error, SlowRunError):
+        parts = [html.P(str(error)), button("Run it", "call-screens", style="button primary")]
+    return html.Div(parts, className="problem", role="status")
+
+
+def _ways_to_get(error: MissingReferenceError) -> list[Children]:
     resources = {key: REFERENCES[key] for key in error.keys}
     terms = [f"{resource.title}: {resource.makers}. Terms: {resource.terms}." for resource in resources.values()]
     offers = [
@@ -22,11 +29,7 @@ def problem(error: JloeError) -> html.Div:
             for key, resource in resources.items()
         ),
     ]
-    return html.Div(
-        [html.P(error.need), html.Div(offers, className="row"), html.P(" ".join(terms), className="hint")],
-        className="problem",
-        role="status",
-    )
+    return [html.P(error.need), html.Div(offers, className="row"), hint(" ".join(terms))]
 
 
 def sentence(*parts: Children) -> html.P:

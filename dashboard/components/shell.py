@@ -8,7 +8,6 @@ from dashboard.cards import Card, Children, Page
 from dashboard.components.links import button, data, download, link
 from dashboard.view import View
 from jloe_engine.files import limits
-from jloe_engine.store.catalogue import DATASETS
 
 
 def frame() -> html.Div:
@@ -44,13 +43,18 @@ def banner(view: View) -> list[Children]:
     # An upload's preview shows the user's own screens, whatever dataset is open.
     if not view.dataset.simulated or view.option("scores") or view.option("counts"):
         return []
-    paper = DATASETS["avana"].name
-    offer = button("Download the paper's real screens", "fetch", "avana", "quiet")
     return [
         html.Span([html.Strong("Simulated data. "), "No value here comes from a real screen."]),
-        link("Open the paper's real screens", dataset=paper) if paper in view.workspace else offer,
+        _real_screens(view, "pancancer", "786 real screens", " (1 MB)"),
+        _real_screens(view, "avana", "the paper's screens"),
         link("Import your own", "import"),
     ]
+
+
+def _real_screens(view: View, key: str, title: str, size: str = "") -> Children:
+    if name := view.workspace.holding(key):
+        return link(f"Open {title}", dataset=name)
+    return button(f"Download {title}{size}", "fetch", key, "quiet")
 
 
 def page_frame(page: Page, pages: Sequence[Page]) -> html.Div:

@@ -104,7 +104,7 @@ def test_saturation_and_complexes_follow_the_sliders(user, panel):
     shows(user, "fdr", 0, 100 * analysis.saturation.bin_fdr)
     shows(user, "priors", 0, analysis.rescue.priors.values)
 
-    user.go("Complexes")
+    user.go("Rescued genes", "Complexes")
     user.choose("complex", "Pasted genes")
     user.type("genes", "mcm6 COPS7A NOSUCH")
     user.sees("Not in this dataset: NOSUCH")

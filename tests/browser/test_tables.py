@@ -7,6 +7,7 @@ import pytest
 from selenium.webdriver.common.by import By
 
 from dashboard.address import Address
+from dashboard.cards import Rows
 from dashboard.components.columns import column_named
 from dashboard.pages import PAGES
 from dashboard.uploads import Uploads
@@ -16,9 +17,10 @@ from jloe_engine.number_forms import FORMS
 from jloe_engine.reports.run import as_option
 from tests.browser.user import genes_in
 
-TABLES = {page.name: [card for card in page.cards if card.kind not in ("figure", "words")] for page in PAGES}
+TABLES = {page.name: [card for card in page.cards if card.kind in ("table", "genes", "list")] for page in PAGES}
 # What a page needs chosen before it has its tables.
 SET_UP = {
+    "mine": {"mine": as_option(["SIM01_SKIN", "SIM02_SKIN"])},
     "compare": {"other": "Second", "other_tissue": "SKIN"},
     "pairs": {
         "wild_type": as_option(["SIM01_SKIN", "SIM02_SKIN"]),
@@ -60,8 +62,8 @@ def check(user, view, card, search, order):
         rows = card.make(view)
     except JloeError:
         rows = None
-    assert (user.find(where).get_attribute("data-state") == "shown") == (rows is not None), name
-    if rows is None:
+    assert user.find(f"#{name}-table").is_displayed() == isinstance(rows, Rows), name
+    if not isinstance(rows, Rows):
         return
     table = expected(rows, search, order)
     cells = {

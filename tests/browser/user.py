@@ -239,15 +239,16 @@ class User:
         return self.find(f'#{card}-table [aria-rowindex="{row + 2}"] td:nth-child({column + 1})')
 
     def download(self, label, where="body"):
-        folder = self.downloads
-        before = set(folder.iterdir())
+        def files():
+            """With their times, since Chromium writes over a file of the same name."""
+            whole = (file for file in self.downloads.iterdir() if file.suffix != ".crdownload" and file.name[0] != ".")
+            return {(file, file.stat().st_mtime_ns) for file in whole if file.stat().st_size}
+
+        before = files()
         self.press(label, where)
 
         def arrived():
-            new = [
-                file for file in set(folder.iterdir()) - before if file.suffix != ".crdownload" and file.name[0] != "."
-            ]
-            return new and new[0].stat().st_size and new[0]
+            return next((file for file, _ in files() - before), None)
 
         return self.until(arrived, f"the download {label!r}")
 
