@@ -1,4 +1,4 @@
-"""Figures published by Dede and Hart for Avana 20Q2. Bin FDRs were measured at BF 10 with panels of 8."""
+"""Figures published by Dede and Hart for Avana 20Q2. Bin FDRs were measured at BF 10 with draws of 8."""
 
 GENES = 18_111
 POOLED = "pooled"

@@ -1,1 +1,1 @@
-"""The mathematics of the paper. Every mean over panels of screens is exact."""
+"""The mathematics of the paper. Every mean over draws of screens is exact."""

@@ -20,7 +20,7 @@ MIN_SCALE_GENES = 100
 
 @dataclass(frozen=True, eq=False)
 class Against:
-    """Each panel is one of these screens plus screens of the reference, with the reference's priors."""
+    """Each draw is one of these screens plus screens of the reference, with the reference's priors."""
 
     hits: Hits
     reference: Hits
@@ -55,7 +55,7 @@ class Against:
 
     @cached_property
     def prior(self) -> Floats:
-        """The mean prior over all panels."""
+        """The mean prior over all draws."""
         return self._results[1]
 
     @cached_property

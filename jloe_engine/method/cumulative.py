@@ -9,7 +9,7 @@ import pandas as pd
 from jloe_engine.arrays import Floats
 from jloe_engine.errors import counted
 from jloe_engine.method.hits import Hits
-from jloe_engine.method.sampling import hypergeometric, seeded_panels
+from jloe_engine.method.sampling import hypergeometric, seeded_draws
 from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.settings import Settings
 from jloe_engine.words import with_caveat
@@ -57,6 +57,6 @@ class Cumulative(Plottable):
         return Chart(cumulative_curve(self.table, {}), f"Cumulative essentials ({screens.name})", screens.caveat)
 
     def _drawn_curves(self) -> Floats:
-        panels = seeded_panels(self.hits.screens.names, len(self.curve))
-        seen = np.bitwise_or.accumulate(self.hits.bits.view(np.uint64)[panels], axis=1)
+        draws = seeded_draws(self.hits.screens.names, len(self.curve))
+        seen = np.bitwise_or.accumulate(self.hits.bits.view(np.uint64)[draws], axis=1)
         return np.asarray(np.bitwise_count(seen).sum(axis=2), dtype=np.float64)

@@ -46,7 +46,7 @@ class Hits:
 
     @property
     def panel_size(self) -> int:
-        """A group no larger than a panel is one panel."""
+        """A group no larger than a draw is one draw."""
         return min(self.settings.panel_size, len(self.screens.names))
 
     @cached_property

@@ -12,20 +12,20 @@ CALL_TOLERANCE = 1e-9
 
 
 def mean_log_odds(scores: Floats, measured: Ints, with_hit: Ints, reach: Ints, priors: Priors) -> Floats:
-    """The paper's rule: BF plus the mean prior over all panels that hold the screen.
+    """The paper's rule: BF plus the mean prior over all draws that hold the screen.
 
     `reach` has, for each cutoff and each of the genes `with_hit`, the number of screens that reach it.
     """
     size, screens = len(priors.values), scores.shape[1]
-    panel_sizes = np.minimum(measured[with_hit], size)
+    draw_sizes = np.minimum(measured[with_hit], size)
     log_odds: Floats = np.add(scores, priors.values[0], order="C")
-    for panel in (np.flatnonzero(np.bincount(panel_sizes)[2:]) + 2).tolist():
-        genes = np.flatnonzero(panel_sizes == panel)
-        below = (screens - reach[panel - 2, genes]).astype(np.min_scalar_type(screens))  # narrow, for a radix sort
+    for drawn in (np.flatnonzero(np.bincount(draw_sizes)[2:]) + 2).tolist():
+        genes = np.flatnonzero(draw_sizes == drawn)
+        below = (screens - reach[drawn - 2, genes]).astype(np.min_scalar_type(screens))  # narrow, for a radix sort
         genes = genes[np.argsort(below, kind="stable")]
         for part in (genes[block] for block in blocks(len(genes), screens)):
             rows = with_hit[part]
-            log_odds[rows] = _walk(scores.take(rows, axis=0), measured[rows], reach[panel - 2, part], priors, panel)
+            log_odds[rows] = _walk(scores.take(rows, axis=0), measured[rows], reach[drawn - 2, part], priors, drawn)
     return log_odds
 
 
@@ -42,7 +42,7 @@ def _walk(block: Floats, totals: Ints, eligible: Ints, priors: Priors, size: int
     bounds, firsts = np.r_[0, in_play.cumsum()].tolist(), np.arange(genes) * screens
 
     table = binomials(screens, size)
-    # completions[i, n]: the prior that call i + 1 adds, times the ways to fill the panel from n screens below.
+    # completions[i, n]: the prior that call i + 1 adds, times the ways to fill the draw from n screens below.
     completions = np.diff(priors.values[:size])[:, None] * table[size - 2 :: -1]
     scale = 1 / table[size - 1, totals - 1]
     runs = np.zeros((size, genes))

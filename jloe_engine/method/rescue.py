@@ -35,7 +35,7 @@ class Rescue:
             return self._notebook[0]
         scores, rows = self.screens.values, self.hits.rows
         screens = self.screens.measured[rows]
-        # A screen that needs d calls above it is called when the rest of its panel holds such a run.
+        # A screen that needs d calls above it is called when the rest of its draw holds such a run.
         needed, reach = self._levels
         others = screens - 1
         survival = run_survival(np.minimum(reach, others), others, np.minimum(others, len(reach) - 1))
@@ -73,7 +73,7 @@ class Rescue:
 
     @property
     def genes_by_calls(self) -> Floats:
-        """The mean number of genes with 1, 2, ... calls in a panel, under the paper's rule."""
+        """The mean number of genes with 1, 2, ... calls in a draw, under the paper's rule."""
         screens, size = self.screens.measured[self.hits.rows], self.hits.panel_size
         full = screens >= size
         survival = run_survival(self._levels[1][:size, full], screens[full], np.full(full.sum(), size))

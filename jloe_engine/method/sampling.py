@@ -44,7 +44,7 @@ def _shuffles(screens: int) -> Ints:
     return np.random.default_rng(SEED).permuted(np.tile(np.arange(screens), (DRAWS, 1)), axis=1)
 
 
-def seeded_panels(names: ArrayLike, size: int) -> Ints:
-    """`DRAWS` panels of columns. They follow the screens' names, so column order never matters."""
+def seeded_draws(names: ArrayLike, size: int) -> Ints:
+    """`DRAWS` draws of columns. They follow the screens' names, so column order never matters."""
     by_name = np.argsort(np.asarray(names))
     return by_name[_shuffles(len(by_name))[:, :size]]

@@ -1,4 +1,4 @@
-"""Saturation: genes that turn up only in a second panel of screens estimate the false hits of the first."""
+"""Saturation: genes that turn up only in a second draw of screens estimate the false hits of the first."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +9,7 @@ import pandas as pd
 from jloe_engine.arrays import Floats, Ints, ratio
 from jloe_engine.errors import AnalysisError, counted
 from jloe_engine.method.hits import Hits
-from jloe_engine.method.sampling import hypergeometric, seeded_panels
+from jloe_engine.method.sampling import hypergeometric, seeded_draws
 from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.settings import Settings
 from jloe_engine.words import with_caveat
@@ -19,7 +19,7 @@ TRUSTED_FDR = 0.05
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Saturation(Plottable):
-    """Arrays run over bins 1 to `size`: the number of a panel's screens in which a gene is a hit."""
+    """Arrays run over bins 1 to `size`: the number of a draw's screens in which a gene is a hit."""
 
     hits: Hits
     size: int
@@ -42,7 +42,7 @@ class Saturation(Plottable):
 
     @property
     def has_fdr(self) -> bool:
-        """FDRs need two panels that don't overlap."""
+        """FDRs need two draws that don't overlap."""
         return bool(self.hits.screens.measured.max() >= 2 * self.size)
 
     @property
@@ -136,8 +136,8 @@ class Saturation(Plottable):
 
     def _spreads(self) -> tuple[Floats, Floats]:
         drawn = []
-        for panel in seeded_panels(self.hits.screens.names, 2 * self.size):
-            by_screen = np.unpackbits(self.hits.bits[panel], axis=1)
+        for draw in seeded_draws(self.hits.screens.names, 2 * self.size):
+            by_screen = np.unpackbits(self.hits.bits[draw], axis=1)
             initial = by_screen[: self.size].sum(axis=0, dtype=np.uint8)
             later = by_screen[self.size :].sum(axis=0, dtype=np.uint8) * (initial == 0)
             drawn.append([np.bincount(seen, minlength=self.size + 1)[1:] for seen in (initial, later)])

@@ -11,12 +11,12 @@ from jloe_engine.errors import AnalysisError
 from jloe_engine.kinds import BINARY
 from jloe_engine.method.hits import Hits
 from jloe_engine.method.rescue import Rescue
-from jloe_engine.method.sampling import hypergeometric, seeded_panels
+from jloe_engine.method.sampling import hypergeometric, seeded_draws
 from jloe_engine.method.saturation import Saturation
 from jloe_engine.screens import Expression, Screens
 
-# Each panel holds thousands of genes, so a few give a steady violin.
-VIOLIN_PANELS = 16
+# Each draw holds thousands of genes, so a few give a steady violin.
+VIOLIN_DRAWS = 16
 
 
 def require_expression(screens: Screens) -> Expression:
@@ -46,12 +46,12 @@ def expression_by_bin(saturation: Saturation) -> pd.DataFrame:
 
 @dataclass(frozen=True, eq=False)
 class DrawnCalls:
-    """One entry for each gene with a call in each seeded panel."""
+    """One entry for each gene with a call in each seeded draw."""
 
     calls: Ints
-    missed_score: Floats  # the gene's mean score in the panel's other screens
+    missed_score: Floats  # the gene's mean score in the draw's other screens
     size: int
-    panels: int
+    draws: int
 
     @property
     def by_bin(self) -> dict[int, Floats]:
@@ -60,25 +60,25 @@ class DrawnCalls:
     @property
     def table(self) -> pd.DataFrame:
         rows = [
-            [len(scores) / self.panels, *(np.percentile(scores, [5, 25, 50, 75, 95]) if len(scores) else [np.nan] * 5)]
+            [len(scores) / self.draws, *(np.percentile(scores, [5, 25, 50, 75, 95]) if len(scores) else [np.nan] * 5)]
             for scores in self.by_bin.values()
         ]
         columns = ["genes", "percentile_5", "lower_quartile", "median", "upper_quartile", "percentile_95"]
         return pd.DataFrame(rows, index=pd.RangeIndex(1, self.size, name="bin"), columns=columns)
 
 
-def drawn_calls(hits: Hits, rescue: Rescue | None = None, panels: int = VIOLIN_PANELS) -> DrawnCalls:
-    """Calls in seeded panels, as plain hits or under `rescue`'s priors. Genes with a gap in a panel sit it out."""
+def drawn_calls(hits: Hits, rescue: Rescue | None = None, draws: int = VIOLIN_DRAWS) -> DrawnCalls:
+    """Calls in seeded draws, as plain hits or under `rescue`'s priors. Genes with a gap in a draw sit it out."""
     screens, size = hits.screens, hits.panel_size
-    drawn = seeded_panels(screens.names, size)[: 1 if size == len(screens.names) else panels]
+    drawn = seeded_draws(screens.names, size)[: 1 if size == len(screens.names) else draws]
     by_rank = rescue is not None and rescue.settings.rule == "notebook"
     calls, missed = [], []
-    for panel in drawn:
+    for draw in drawn:
         if by_rank:
-            scores = screens.values[:, panel]
+            scores = screens.values[:, draw]
         else:
-            with_hit = hits.rows[np.flatnonzero(np.unpackbits(np.bitwise_or.reduce(hits.bits[panel])))]
-            scores = screens.values[with_hit[:, None], panel]
+            with_hit = hits.rows[np.flatnonzero(np.unpackbits(np.bitwise_or.reduce(hits.bits[draw])))]
+            scores = screens.values[with_hit[:, None], draw]
         if rescue:
             scores = -np.sort(-scores, axis=1)
             called = scores >= rescue.priors.cutoffs[:size]
@@ -93,7 +93,7 @@ def drawn_calls(hits: Hits, rescue: Rescue | None = None, panels: int = VIOLIN_P
 
 
 def stages(hits: Hits, rescue: Rescue | None) -> dict[str, DrawnCalls]:
-    """The same seeded panels before JLOE and, where there is one, after."""
+    """The same seeded draws before JLOE and, where there is one, after."""
     if hits.screens.kind is BINARY:
         raise AnalysisError("Binary calls don't say how near a miss was. This needs the screens' scores.")
     if hits.panel_size < 2:
@@ -106,12 +106,12 @@ def near_miss_table(drawn: Mapping[str, DrawnCalls]) -> pd.DataFrame:
 
 
 def frequency_before_and_after(rescue: Rescue) -> pd.DataFrame:
-    """Genes by their number of calls in a panel. Exact, but for the notebook's rule, which takes seeded draws."""
+    """Genes by their number of calls in a draw. Exact, but for the notebook's rule, which takes seeded draws."""
     size, classes = rescue.hits.panel_size, rescue.hits.histogram
     bins = np.arange(1, size + 1)
     if rescue.settings.rule == "notebook":
         drawn = drawn_calls(rescue.hits, rescue)
-        after = np.bincount(drawn.calls, minlength=size + 1)[1:] / drawn.panels
+        after = np.bincount(drawn.calls, minlength=size + 1)[1:] / drawn.draws
     else:
         after = rescue.genes_by_calls
     before = hypergeometric(bins[:, None], classes.hits, classes.measured, size) @ classes.genes

@@ -1,4 +1,4 @@
-"""The method done slowly and literally: every panel, in every order of ties. It shares no code with the engine."""
+"""The method done slowly and literally: every draw, in every order of ties. It shares no code with the engine."""
 
 import math
 from itertools import combinations, permutations, product
@@ -20,7 +20,7 @@ def cumulative(scores, threshold, depth):
 
 
 def saturation(scores, threshold, size):
-    """Initial hits, initial hits of the genes that have two panels, and subsequent hits, by bin."""
+    """Initial hits, initial hits of the genes that have two draws, and subsequent hits, by bin."""
     initial, comparable, subsequent = np.zeros((3, size + 1))
     for row in scores:
         firsts = list(combinations(measured(row), size))
@@ -58,9 +58,9 @@ def jloe(scores, prior_values, settings):
     for gene, row in enumerate(scores):
         outcomes = {column: [] for column in measured(row)}
         for ranking in _rankings(row):
-            for panel in combinations(ranking, min(settings.panel_size, len(ranking))):
+            for draw in combinations(ranking, min(settings.panel_size, len(ranking))):
                 calls = 0
-                for rank, column in enumerate(panel):
+                for rank, column in enumerate(draw):
                     odds = row[column] + prior_values[rank if settings.rule == "notebook" else calls]
                     called = odds >= settings.threshold + settings.base_prior
                     outcomes[column].append((called, odds))
