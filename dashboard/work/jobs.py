@@ -115,6 +115,7 @@ def _carried_out(job: Job, view: View) -> Outcome:
         job.watch.share, job.watch.doing = share, doing
 
     try:
-        return job.action.run(view, job.argument, progress)
+        outcome = job.action.run(view, job.argument, progress)
     except Cancelled:
         return CANCELLED
+    return CANCELLED if outcome.download and job.watch.is_cancelled else outcome

@@ -16,6 +16,7 @@ from dashboard.view import Site, View
 from dashboard.work.jobs import Jobs
 from tests.examples import simulated_scores
 from tests.server.client import page_text
+from tests.store.test_downloads import in_layout
 from tests.store.test_library import dataset
 
 
@@ -188,3 +189,11 @@ def test_read_counts_dropped_as_scores_are_taken_to_their_page(client):
     assert "Take it to Read counts" in page_text(client, "import", scores=token)
     moved = act(client, "move-file", "scores/reads.csv/counts", page="import", scores=token)
     assert "reads.csv" in page_text(client, moved["page"], **moved["changes"])
+
+
+def test_a_project_score_zip_from_a_browser_offers_its_members(client):
+    token = upload(client, "essentiality_matrices.zip", in_layout("score")["scores"])
+    assert "File in the archive" in page_text(client, "import", scores=token)
+    member = "EssentialityMatrices/02a_BayesianFactors.tsv"
+    assert act(client, "save-import", page="import", scores=token, member=member, kind="other")["page"] == "mine"
+    assert "Dede and Hart, from DepMap 20Q2 None stated" in page_text(client, "downloads")
