@@ -39,17 +39,21 @@ class Expression:
     typical: Floats  # each gene's mean over every line of the file
     silent: Bools  # unexpressed in nearly every line of the file
 
+    def at(self, rows: Ints, screens: Ints | None = None) -> Floats:
+        """Some genes in every screen, or with `screens` one cell for each row. A screen with no line is typical."""
+        rows, lines = (rows[:, None], self.columns) if screens is None else (rows, self.columns[screens])
+        own = self.values[rows, lines] if self.values.size else np.nan
+        return np.where(lines >= 0, own, self.typical[rows])
+
     @cached_property
     def by_screen(self) -> Floats:
-        """Genes by screens; a screen without its own line takes the typical expression."""
-        own = self.columns >= 0
-        levels = np.repeat(self.typical[:, None], len(own), axis=1)
-        levels[:, own] = self.values[:, self.columns[own]]
-        return levels
+        """Genes by screens. It is as large as the scores, where `at` gives a part."""
+        return self.at(np.arange(len(self.typical)))
 
     @cached_property
     def unexpressed(self) -> Bools:
-        return np.where(self.columns >= 0, self.by_screen < EXPRESSED, self.silent[:, None])
+        # The column -1 is the one for screens without a line.
+        return np.column_stack([self.values < EXPRESSED, self.silent]).take(self.columns, axis=1)
 
 
 @dataclass(frozen=True)

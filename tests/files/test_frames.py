@@ -8,7 +8,7 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 from jloe_engine import JloeError, Screens, read_screens
 from tests.examples import simulated_scores
@@ -118,3 +118,13 @@ def test_without_anndata_the_message_says_how_to_get_it(monkeypatch, write):
 def test_some_genes_alone_keep_their_expression():
     screens = Screens.from_frame(SCORES, expression=LEVELS)
     assert_array_equal(screens.only(np.array([7, 2])).expression.by_screen, screens.expression.by_screen[[7, 2]])
+
+
+@pytest.mark.parametrize("lines", [LEVELS, LEVELS.add_prefix("other")])
+def test_a_screen_without_its_line_takes_the_typical_expression(lines):
+    expression = Screens.from_frame(SCORES, expression=lines).expression
+    expected = pd.DataFrame({name: lines.get(name, lines.mean(axis=1)) for name in SCORES}).to_numpy()
+    assert_allclose(expression.at(np.array([5, 1])), expected[[5, 1]])
+    assert_allclose(expression.at(np.array([5, 1]), np.array([3, 0])), expected[[5, 1], [3, 0]])
+    silent = pd.DataFrame({name: lines[name] < 1 if name in lines else (lines < 1).all(axis=1) for name in SCORES})
+    assert_array_equal(expression.unexpressed, silent)

@@ -3,25 +3,32 @@
 import datetime
 import gzip
 import io
+import json
 import random
 import zipfile
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import xlsxwriter
 
 from jloe_engine import JloeError, read_screens
+from jloe_engine.counts.sample_sheet import read_sample_sheet
 from jloe_engine.files.counts import read_guides
 from jloe_engine.files.expression import add_expression
 from jloe_engine.files.guide_library import read_library
 from jloe_engine.files.lists import read_gene_list, read_gene_sets
 from jloe_engine.files.samples import add_samples
 from jloe_engine.files.symbols import read_symbol_table
+from jloe_engine.reports.record import read_record
 from tests.examples import screens_of
 
 TRIALS = 120
 SCREENS = screens_of(np.arange(18).reshape(6, 3))
 SCORES = {(f"G{g}", f"S{s}"): 7.25 * g - 20 + s for g in range(6) for s in range(3)}
+SAMPLES = dict.fromkeys(["T0", *(f"R{number}" for number in range(6))], (400, 300))
+GUIDES = read_guides(pd.DataFrame({"sgRNA": ["a", "b"], "gene": "G0", **SAMPLES}))
 NUMBERS = "1|0|-2.5|−3|12,5|1e400|1e308|nan|NA||1,234.5|44986| |²|True"
 TEXTS = 'G0|S1|"|"a,b"|2-Sep|LacZ|ACH-000001|A (1)|#|é|\0|a\nb|' + "x" * 300
 HEADERS = "gene|BF|screen|tissue|condition|group|sgRNA|FDR|logFC|neg.lfc|a.beta|start|Genes|model_name|Expr"
@@ -59,6 +66,10 @@ READERS = {
     "expression": (lambda path: add_expression(SCREENS, path), table("gene S0 S1", lambda g: [f"G{g}", g + 0.5, 0])),
     "guides": (read_guides, table("sgRNA gene T0 A", lambda g: [f"g{g}", f"G{g // 2}", 400 + g, 90 * g])),
     "library": (read_library, table("sgRNA gene chr start", lambda g: [f"g{g}", f"G{g // 2}", 3, 1000 + 50 * g])),
+    "sample sheet": (
+        lambda path: read_sample_sheet(path, GUIDES),
+        table("sample screen control condition", lambda s: [f"R{s}", f"S{s // 2}", "T0", "DMSO"]),
+    ),
     "list": (read_gene_list, table("GENE HGNC_ID", lambda g: [f"G{g}", f"HGNC:{g}"])),
     "sets": (read_gene_sets, table("Name Genes", lambda g: [f"set{g}", f"G{g}|G{g + 1}"])),
     "symbols": (
@@ -158,3 +169,25 @@ def test_no_fault_moves_a_score_to_another_gene_or_screen(write):
         assert moved == {}, rows
         compared += 1
     assert compared > TRIALS
+
+
+def altered(content, chance):
+    """With one value, at any depth, removed or of another sort."""
+    key = chance.choice(list(content))
+    if isinstance(content[key], dict) and content[key] and chance.random() < 0.8:
+        return content | {key: altered(content[key], chance)}
+    if chance.random() < 0.3:
+        return {name: value for name, value in content.items() if name != key}
+    return content | {key: chance.choice([None, "", "x", "2", 2, 0.5, 1e300, -1, True, [], {}, [1], {"a": None}])}
+
+
+def test_a_faulty_settings_file_gives_a_result_or_our_own_error(write):
+    released = Path(__file__).parents[1] / "reports/format_1/summary.json"
+    versions, results = [json.loads(released.read_bytes()), json.loads(read_record(released).to_json())], 0
+    for seed in range(2 * TRIALS):
+        try:
+            read_record(write(json.dumps(altered(versions[seed % 2], random.Random(seed))).encode())).to_json()
+        except JloeError:
+            continue
+        results += 1
+    assert results > TRIALS
