@@ -57,5 +57,5 @@ PAGE = Page(
     ],
     tab="Complexes",
     controls=_controls,
-    dependents={"beside": ["beside_tissue"]},
+    dependents={"beside": ["beside_tissue"], "panel": ["panel_tissue"]},
 )

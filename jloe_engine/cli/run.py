@@ -1,7 +1,7 @@
 """`jloe run`."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,15 +9,15 @@ import typer
 
 from jloe_engine.callers import CALLERS, caller_named
 from jloe_engine.cli import common
+from jloe_engine.cli.datasets import NamedDatasets
 from jloe_engine.errors import InputError, NoThresholdError, SettingsError, counted, listing
 from jloe_engine.kinds import BINARY
 from jloe_engine.method.hits import Hits
 from jloe_engine.reports.folder import SUMMARY, ResultFolder
-from jloe_engine.reports.record import Record, read_record
+from jloe_engine.reports.record import read_record
 from jloe_engine.reports.run import Run, as_option
 from jloe_engine.screens import ALL, Screens
 from jloe_engine.settings import SPECS, Settings
-from jloe_engine.store.references import References
 from jloe_engine.store.workspace import Workspace
 from jloe_engine.words import exact_percent
 
@@ -96,12 +96,13 @@ def run(
     flags = {"caller": caller, "max_fdr": max_fdr, "panel_size": panel_size, "priors": priors, "rule": rule}
     flags |= {"min_call": min_call, "min_quality": min_quality}
     chosen = (asdict(record.settings) if record else {}) | _stated(flags) | _assignments(others or ())
+    panel_tissue = None
     if "panel" in caller_named(Settings.of(chosen).caller).controls:
-        panel, against = panel or against, None
+        panel, panel_tissue, against, against_tissue = panel or against, against_tissue, None, None
     elif against and Settings.of(chosen).caller != "jloe":
         raise SettingsError("This caller takes no other screens' evidence. Leave --against out.")
 
-    datasets = _Datasets(workspace, references, record, update_symbols)
+    datasets = NamedDatasets(workspace, references, record, update_symbols)
     if inputs:
         reading = {"samples": samples, "expression": expression, "kind": kind, "duplicates": duplicates}
         reading |= {"orientation": orientation, "column": column, "sheet": sheet, "member": member}
@@ -114,6 +115,7 @@ def run(
         {
             "tissue": tissue,
             "against_tissue": against_tissue,
+            "panel_tissue": panel_tissue,
             "other_tissue": compare_tissue,
             "pair_reference_tissue": pair_reference_tissue,
             "selective_tissue": selective_tissue,
@@ -145,41 +147,6 @@ def _stated(flags: dict[str, Any]) -> dict[str, Any]:
 
 def _screens(text: str) -> str:
     return as_option(name.strip() for name in text.split(",") if name.strip())
-
-
-@dataclass(frozen=True)
-class _Datasets:
-    """Those that the command names, by role. With a settings file, each must be the one that it records."""
-
-    workspace: Workspace
-    references: References
-    record: Record | None
-    update_symbols: bool
-    given: dict[str, Screens] = field(default_factory=dict)
-
-    def read(self, role: str, paths: Sequence[Path], **reading: Any) -> None:
-        recorded = self.record.datasets if self.record else {}
-        if role == "against" and role not in recorded:  # the flag also hands over the files of the pages' references
-            for other in [name for name in ("reference", "pair_reference") if name in recorded]:
-                self.read(other, paths)
-            if self.given.keys() & {"reference", "pair_reference"}:
-                return
-        earlier = recorded.get(role)
-        if len(paths) == 1 and not paths[0].exists() and str(paths[0]) in self.workspace:
-            if reading:
-                raise InputError(f"A library dataset is already read, so {listing(reading)} can't apply to it.")
-            screens = self.workspace.open(str(paths[0]))
-        else:
-            if earlier:
-                reading = {**earlier.reading, "kind": earlier.kind, **reading}
-            updated = earlier.symbols_updated if earlier else self.update_symbols
-            screens = self.workspace.read(paths, symbols=self.references.symbols_file() if updated else None, **reading)
-        self.given[role] = earlier.restored(screens) if earlier else screens
-
-    @property
-    def options(self) -> dict[str, str]:
-        recorded = self.record.options(self.workspace, self.references, self.given) if self.record else {}
-        return recorded | {role: screens.name for role, screens in self.given.items()}
 
 
 def _threshold(screens: Screens, threshold: float | None, chosen: dict[str, Any], recorded: bool) -> dict[str, float]:

@@ -100,7 +100,9 @@ class Run:
         )
 
     def _panel(self) -> Screens | None:
-        return self.partner_dataset("panel").kept if self.partner_name("panel") else None
+        if not self.partner_name("panel"):
+            return None
+        return self.partner_dataset("panel").kept.tissue(self.option("panel_tissue", ALL))
 
     @property
     def suggested_panel(self) -> dict[str, str]:

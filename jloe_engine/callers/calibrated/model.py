@@ -125,7 +125,9 @@ class Model:
         guides = self.screens.guides
         if guides is None or screen not in guides.designs:
             return None
-        rows = self.screens.remembered_of_genes(guides, lambda: self.screens.genes.get_indexer(guides.symbols)[guides.gene_of])
+        rows = self.screens.remembered_of_genes(
+            guides, lambda: self.screens.genes.get_indexer(guides.symbols)[guides.gene_of]
+        )
         changes = row_means(guides.fold_changes(screen).to_numpy())
         return with_guides(evidence, changes, rows, self.markers.rows(self.screens))
 

@@ -207,7 +207,12 @@ def calls_key(run: Run) -> list[object]:
     with suppress(MissingReferenceError):
         lists = asdict(run.references.markers(run.dataset))
     contents = [DatasetRecord.of(screens).contents for screens in datasets]
-    settings = [asdict(analysis.settings), list(analysis.faults.values()), run.option("against_tissue")]
+    settings = [
+        asdict(analysis.settings),
+        list(analysis.faults.values()),
+        run.option("against_tissue"),
+        run.option("panel_tissue"),
+    ]
     return ["calls by tissue", contents, settings, lists]
 
 
