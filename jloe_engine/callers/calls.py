@@ -199,7 +199,7 @@ class Calls(Plottable):
             **self.evidence(cells),
         }
         if screens.expression:
-            table["expression"] = screens.expression.by_screen[cells]
+            table["expression"] = screens.expression.at(*cells)
         return pd.DataFrame(table | {"caution": flag_words(self.cautions(cells))}, index=screens.genes[cells[0]])
 
     def gene_table(self, row: int) -> pd.DataFrame:

@@ -18,12 +18,14 @@ from jloe_engine.reports.record import read_record
 from jloe_engine.reports.run import Run, as_option
 from jloe_engine.screens import ALL, Screens
 from jloe_engine.settings import SPECS, Settings
+from jloe_engine.store.catalogue import DATASETS
 from jloe_engine.store.workspace import Workspace
 from jloe_engine.words import exact_percent
 
 Text = str | None
 _NO_ESTIMATE = (
-    "For an estimated FDR of these lists, run `jloe fetch references pancancer`, and give that dataset as --panel."
+    "For an estimated FDR of these lists, run `jloe fetch references pancancer`, and add "
+    f'--panel "{DATASETS["pancancer"].name}".'
 )
 
 

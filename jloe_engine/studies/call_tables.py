@@ -28,7 +28,7 @@ def by_gene(calls: Calls, only_rescued: bool = True) -> pd.DataFrame:
     if not calls.can_rescue:
         table = {name: table[name] for name in ("hit_in", "share_hit", mean)}
     if screens.expression:
-        table["expression"] = row_means(screens.expression.by_screen[rows], cells)
+        table["expression"] = row_means(screens.expression.at(rows), cells)
     places, columns = np.nonzero(cells)
     cautions = calls.cautions((rows[places], columns))
     flags = {word: np.bincount(places[flag], minlength=len(rows)) > 0 for word, flag in cautions.items()}

@@ -36,9 +36,9 @@ def _bin_means(saturation: Saturation, weights: Floats, by_gene: Floats) -> Floa
 
 def expression_by_bin(saturation: Saturation) -> pd.DataFrame:
     """Each bin's exact mean expression, in the screens where its genes are hits."""
-    hits, by_screen = saturation.hits, require_expression(saturation.hits.screens).by_screen
-    parts = (hits.rows[part] for part in blocks(len(hits.rows), by_screen.shape[1]))
-    levels = np.concatenate([row_means(by_screen[rows], hits.mask[rows]) for rows in parts])
+    hits, expression = saturation.hits, require_expression(saturation.hits.screens)
+    parts = (hits.rows[part] for part in blocks(len(hits.rows), len(hits.screens.names)))
+    levels = np.concatenate([row_means(expression.at(rows), hits.mask[rows]) for rows in parts])
     weights = {"initial": saturation.initial_weights, "subsequent": saturation.subsequent_weights}
     means = {f"{name}_expression": _bin_means(saturation, part, levels) for name, part in weights.items()}
     return pd.DataFrame(means, index=pd.Index(saturation.bins, name="bin"))
