@@ -81,7 +81,7 @@ def chromium() -> Iterator[Chrome]:
 def _choices(screens: Screens, tissue: str) -> dict[str, str]:
     """Fills every page: the tissue is its own reference and its own other dataset."""
     names = screens.tissue(tissue).names.tolist()
-    choices = {"dataset": screens.name, "tissue": tissue, "caller": "jloe"}
+    choices = {"dataset": screens.name, "tissue": tissue}
     choices |= {"wild_type": as_option(names[:2]), "knockout": as_option(names[2:4])}
     for role in ("reference", "other", "pair_reference"):
         choices |= {role: screens.name, f"{role}_tissue": tissue}
@@ -95,7 +95,7 @@ def _figures(driver: Chrome, url: str) -> str:
     return json.dumps({part["card"]: part["figure"] for part in parts if "figure" in part})
 
 
-def slider_times(driver: Chrome, url: str, address: str, option: str) -> list[float]:
+def slider_times(driver: Chrome, url: str, address: str) -> list[float]:
     """To the last repaint, to the headline, and for Plotly alone to make the same change to the page's figures."""
     driver.get(url + address)
     WebDriverWait(driver, 120).until(lambda _: driver.find_elements(By.CSS_SELECTOR, "[data-state=ready]"))
@@ -106,9 +106,13 @@ def slider_times(driver: Chrome, url: str, address: str, option: str) -> list[fl
         driver.execute_script(_BARE_REACT, figures)
         return float(driver.execute_async_script(_QUIET)[0])
 
+    # The sidebar's first, which every result depends on, but on the page that has the quality filter.
+    slider = driver.find_elements(By.CSS_SELECTOR, "#controls #slider-min_quality") or driver.find_elements(
+        By.CSS_SELECTOR, "[type=range]"
+    )
     moves, before = [], _figures(driver, url)
     for _ in range(MOVES + 1):
-        driver.find_element(By.CSS_SELECTOR, f"#option-{option} [type=range]").send_keys(Keys.RIGHT)
+        slider[0].send_keys(Keys.RIGHT)
         ours, after = driver.execute_async_script(_QUIET), _figures(driver, url)
         react(before)
         moves.append([*ours, react(after)])
@@ -124,7 +128,7 @@ def sliders(inputs: Inputs) -> Tables:
         for page in map(page_named, PAGES):
             option, start = ("min_quality", 0.7) if page.name == "quality" else ("threshold", draw.randint(12, 20) / 2)
             (usual, headline, bare), (large, _, _) = (
-                slider_times(driver, server.url, f"{page.name}?{urlencode(choices | {option: start})}", option)
+                slider_times(driver, server.url, f"{page.name}?{urlencode(choices | {option: start})}")
                 for choices in sizes
             )
             rows.append(

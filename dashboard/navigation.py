@@ -24,7 +24,8 @@ def rules() -> dict[str, Any]:
             dependents[name] += others
     cards = [card.name for page in PAGES for card in page.cards if card.kind not in ("figure", "words")]
     tables = {option: card for card in cards for option in table_options(card)}
-    return {"dependents": dependents, "general": [*GENERAL, *tables], "local": [*FORM, *tables], "tables": tables}
+    general = sorted({*GENERAL, *tables, *(page.caller_option for page in PAGES)})
+    return {"dependents": dependents, "general": general, "local": [*FORM, *tables], "tables": tables}
 
 
 def requested_view(site: Site, asked: Mapping[str, Any]) -> View:

@@ -59,7 +59,8 @@ def results(view: View, page: Page, cards: Sequence[Card], pixels: int = 0) -> I
     """Each as soon as it is computed. `pixels` is the width of a figure, in a window too narrow for the usual."""
     answer = attempt(page.answer, view)
     cause = str(answer) if isinstance(answer, JloeError) else None
-    yield {"words": {"answer": problem(answer) if cause else answer, "hints": _quietly(sidebar.hints, view)}}
+    hints = _quietly(partial(sidebar.hints, page=page), view)
+    yield {"words": {"answer": problem(answer) if cause else answer, "hints": hints}}
     said = {cause}
     for card in cards:
         made = attempt(partial(_card, card, pixels), view)

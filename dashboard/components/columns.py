@@ -1,6 +1,6 @@
 """What the engine's columns are called on screen, and what they mean."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from jloe_engine.words import capitalised
@@ -40,7 +40,7 @@ _COLUMNS = {
     "panel_class": Column(
         "In the panel", "A common essential is a hit in 90% of the panel. A hit that under 5% has is new.", width=1.6
     ),
-    "panel_frequency": Column("Panel's hits", "The share of the panel's screens in which the gene is a hit.", "share"),
+    "panel_frequency": Column("Hit in the panel", "The share of its screens that measured the gene.", "share"),
     "common_rescues": Column("Rescued common essentials", width=1.6),
     "context_rescues": Column("Rescued context genes", width=1.4),
     "new_hits": Column("New hits", "Hits that under 5% of the panel has."),
@@ -51,9 +51,7 @@ _COLUMNS = {
     "supporting_screens": Column("Supporting screens", "The other screens in which the gene is a hit.", width=1.15),
     "reference_screens": Column("Reference screens", "The reference screens that measured the gene.", width=1.1),
     "expression": Column("Expression", "log2(TPM+1). Under 1 is not expressed.", width=1.15),
-    "caution": Column(
-        "Caution", "A rescue with a negative score rests on the other screens alone.", width=1.8, style="warning"
-    ),
+    "caution": Column("Caution", width=1.8, style="warning"),
     "reason": Column("Why", width=4.5),
     "rescued_in": Column("Rescued in", "The number of screens in which the gene is rescued."),
     "hit_in": Column("Hit in", "The number of screens in which the gene is a hit."),
@@ -116,13 +114,49 @@ _COLUMNS = {
     ),
     "group": Column("Tissue or group (click to edit)", "Screens in one group lend each other evidence.", width=2.2),
     "use": Column("Use", "Untick to leave the screen out of every analysis."),
-    "sample": Column("Column", width=2),
+    "sample": Column("Sample", width=2.4),
+    "role": Column("Role", width=0.9),
+    "reads_a_guide": Column("Reads a guide", "The mean count."),
+    "zero_counts": Column("No reads", "The share of guides with no reads.", "share"),
+    "gini": Column("Gini index", "Of the log counts: 0 where all guides are equally common.", "2"),
+    "agreement": Column("Agreement", "Pearson's r with the other replicates.", "2", 1.15),
+    "separation": Column(
+        "Separation", "How often a reference essential drops further than a non-essential.", "share", 1.15
+    ),
+    "sgRNA": Column("Guide", width=2.4),
+    "control_reads": Column("Control reads", form="whole"),
+    "logFC": Column("Mean", "Log2 fold change.", "2"),
+    "corrected_logFC": Column("Corrected mean", "After the copy-number correction.", "2", 1.1),
+    "effect": Column(
+        "Effect",
+        "Log2 of treated over control, allowing for growth. Negative: it drops further when treated.",
+        "2",
+        0.8,
+    ),
+    "z": Column("z", "The effect in standard errors.", "1", 0.7),
+    "p": Column("p", "One-sided.", "p"),
+    "direction": Column("Direction", "Given for genes that pass the FDR.", width=1.2),
+    "guides_agreeing": Column("Guides agreeing", "Those that moved the gene's way by an SD or more."),
+    "common_essential": Column(
+        "Common essential", "A hit in 90% or more of the panel's screens. Empty where it lacks the gene.", width=1.1
+    ),
+    "group_frequency": Column("Hit in the group", "The share of its screens that measured the gene.", "share"),
+    "score_difference": Column("Difference in mean score", "The group's less the panel's.", "2", 1.3),
+    "unexpressed": Column("Not expressed", "No line of the group expresses it, so it is likely false.", width=1.15),
+    "correlation": Column("Correlation", "Pearson's r of the genes' means.", "3", 1.15),
     "control": Column("Control", "The plasmid, or the first time point."),
     "reads": Column("Reads", form="whole"),
 }
+# Names that mean something else in a table that gives them this title.
+_RETITLED = {
+    ("fdr", "FDR"): Column("FDR", "Benjamini-Hochberg: the share of false calls to expect down to this gene.", "p")
+}
 
 
-def column_named(name: str) -> Column:
-    return _COLUMNS.get(name) or Column(
-        capitalised(name if " " in name else name.replace("_", " ").replace(" bf", " BF"))
-    )
+def column_named(name: str, title: str = "") -> Column:
+    if title:
+        return _RETITLED.get((name, title)) or replace(column_named(name), title=title)
+    if name.startswith("logFC "):
+        return Column(name.removeprefix("logFC "), "Log2 fold change in this replicate.", "2", 1.2)
+    words = name if " " in name else name.replace("_", " ").replace(" bf", " BF")
+    return _COLUMNS.get(name) or Column(capitalised(words))

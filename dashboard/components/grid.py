@@ -63,11 +63,11 @@ def drawn(view: View, card: str, rows: Rows) -> dict[str, Any]:
     search, order = table_options(card)
     for key, values in shown.items():
         name = str(key)
-        column = column_named(name)
+        column = column_named(name, rows.titles.get(name, ""))
         columns.append(
             {
                 "name": name,
-                "title": rows.titles.get(name, column.title),
+                "title": column.title,
                 "explanation": column.explanation,
                 "width": column.width,
                 "style": "number" if _is_number(values) else column.style,

@@ -10,7 +10,8 @@ from dashboard.components import controls
 from dashboard.components.links import link
 from dashboard.components.notices import caution, hint
 from dashboard.view import View
-from jloe_engine.callers import CALLERS
+from jloe_engine.callers import CALLERS, threshold
+from jloe_engine.callers.caller import Caller
 from jloe_engine.errors import JloeError
 from jloe_engine.kinds import BINARY
 from jloe_engine.plots.export import SIZES, USUAL_WIDTH_MM
@@ -42,25 +43,32 @@ def folds(view: View, page: Page) -> list[Children]:
         parts.append(_fold(view, "Screen quality", ["min_quality"], [quality_slider(view)]))
     if "width" not in page.hosts:
         parts.append(_fold(view, "Size of downloaded figures", list(SIZES), size_fields(view)))
-    parts.append(link("Reset all settings", "", "button", **dict.fromkeys([*SPECS, *SIZES, *MODEL], "")))
+    parts.append(
+        link("Reset all settings", "", "button", **dict.fromkeys([*SPECS, *SIZES, *MODEL, page.caller_option], ""))
+    )
     return parts
+
+
+def _caller(view: View, page: Page) -> Caller | None:
+    caller = CALLERS.get(view.option(page.caller_option, DEFAULTS["caller"]))
+    return caller if caller and caller.takes(view.dataset.kind) else None
 
 
 def _controls_of(view: View, page: Page) -> list[str]:
     """The caller's settings, and the page's own: counting hits needs a threshold, whoever makes the calls."""
-    caller = CALLERS.get(view.option("caller", DEFAULTS["caller"]))
-    chosen = caller.controls if caller and caller.takes(view.dataset.kind) else ("threshold", "panel_size")
+    caller = _caller(view, page)
+    chosen = caller.controls if caller else ("threshold", "panel_size")
     return [name for name in dict.fromkeys([*chosen, *page.needs]) if name not in page.hosts]
 
 
 def _calling(view: View, page: Page) -> list[Children]:
-    kind, parts = view.dataset.kind, []
-    callers = {name: caller for name, caller in CALLERS.items() if caller.takes(kind)}
-    if len(callers) > 1 and "caller" not in page.hosts:
-        chosen = callers.get(view.option("caller", DEFAULTS["caller"]))
-        titles = {name: caller.title for name, caller in callers.items()}
+    parts, caller = [], _caller(view, page)
+    titles = {name: other.title for name, other in CALLERS.items() if other.takes(view.dataset.kind)}
+    if len(titles) > 1 and "caller" not in page.hosts:
+        # Where the usual caller can't take these scores, the threshold stands in.
+        usual = DEFAULTS["caller"] if DEFAULTS["caller"] in titles else threshold.CALLER.name
         parts.append(
-            controls.dropdown(view, "caller", "Caller", titles, DEFAULTS["caller"], chosen.whose if chosen else "")
+            controls.dropdown(view, page.caller_option, "Caller", titles, usual, caller.whose if caller else "")
         )
     return parts + [_control(view, name) for name in _controls_of(view, page) if name not in _PRIORS]
 
@@ -96,18 +104,23 @@ def _fold(view: View, title: str, options: Sequence[str], parts: list[Children])
     return html.Details([html.Summary(title), *parts], open=any(view.option(name) for name in options))
 
 
-def hints(view: View) -> list[Children]:
+def _lenders(view: View) -> Children:
+    if name := view.partner_name("against"):
+        return caution(f"JLOE draws from {name}. ", link("Call within the tissue", against="", against_tissue=""))
+    if view.tissue == ALL and len(view.analysis.unfiltered.groups) > 1:
+        return hint("All tissues now lend each other evidence. The paper takes one at a time.")
+    return None
+
+
+def hints(view: View, page: Page) -> list[Children]:
     """What the settings amount to, and what is worth knowing about the screens in view."""
     analysis, parts = view.analysis, []
     settings, screens = analysis.settings, analysis.unfiltered
-    if analysis.caller.name == "jloe":
+    if (caller := _caller(view, page)) and caller.name == "jloe":
         scale = " on the derived scale" if screens.kind.jloe == "derived" else ""
         parts.append(hint(f"A call needs log2 odds of {settings.cutoff:g}{scale}."))
-        if view.partner_name("against"):
-            within = link("Call within the tissue", against="", against_tissue="")
-            parts.append(caution(f"JLOE draws from {view.partner_name('against')}. ", within))
-        elif view.tissue == ALL and len(screens.groups) > 1:
-            parts.append(hint("All tissues now lend each other evidence. The paper takes one at a time."))
+        if page.caller_option == "caller":  # a page with a caller of its own also has its own lenders
+            parts.append(_lenders(view))
     total, poor = len(screens.names), view.poor_screens(screens)
     if settings.min_quality:
         kept = 0

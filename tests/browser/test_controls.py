@@ -4,6 +4,7 @@ import numpy as np
 from selenium.webdriver import ActionChains, Keys
 
 from jloe_engine import analyse
+from jloe_engine.words import exact_percent
 
 COLORECTAL = "LARGE_INTESTINE"
 
@@ -27,8 +28,8 @@ def test_the_fit_follows_tissue_threshold_and_grid(user, panel):
     def check(**changes):
         options.update(changes)
         analysis = analyse(panel, **options)
-        user.sees(f"points to {analysis.fit.essentials:,} essential genes")
-        assert f"{analysis.fit.fdr:.1%}" in user.text()
+        user.sees(f"{analysis.fit.essentials:,}\nessential genes")
+        assert exact_percent(analysis.fit.fdr) in user.text()
         shows(user, "cumulative", 0, analysis.cumulative.curve)
         user.until(lambda: np.shape(user.traces("rmse")[0]["z"]) == analysis.fit.errors.shape, "the grid")
 
@@ -183,7 +184,7 @@ def test_the_address_restores_the_page_and_back_and_forward_work(user, panel):
 
 def test_nothing_is_requested_beyond_the_server(user):
     user.open()
-    for page in ("Complexes", "Rescued genes", "Tissues"):
+    for page in ("Rescued genes", "Gene", "Tissues"):
         user.go(page)
     user.traces("daisy")
     requested = user.script("return performance.getEntriesByType('resource').map((entry) => entry.name)")

@@ -20,9 +20,9 @@ def test_binary_calls_show_fit_and_saturation_and_say_why_no_jloe(browser, share
     with running(shared / "data/screens/score_colorectal_binary.tsv.gz") as server:
         browser.url = server.url
         browser.open(essentials_from=1200, essentials_to=2600, essentials_step=100)
-        browser.sees("points to 1,600 essential genes")
-        assert "11.0%" in browser.text()
-        browser.go("Saturation")
+        browser.sees("1,600\nessential genes")
+        assert "11%" in browser.text()
+        browser.go("The paper", "Saturation")
         assert round(browser.traces("bins")[0]["y"][0], 2) == 771.64
         browser.go("Rescued genes")
         browser.sees("binary calls don't hold that")
@@ -49,14 +49,12 @@ def test_tissues_of_the_pancancer_matrix(user, workspace, pancancer, mirror):
 def test_jloe_on_every_tissue_runs_in_the_background_and_is_cached(user, panel):
     user.open("tissues")
     user.press("Run JLOE on every tissue")
-    user.until(lambda: user.find("#job-cancel").is_displayed(), "the progress bar")
-    user.sees("JLOE in every one", "#tissues-note")
-    user.open("tissues")
-    assert "Run JLOE" not in user.text("#tissues-note")
-    lung = next(row for row in user.rows("tissues") if row[0] == "LUNG")
+    lung = next(row for row in user.rows("tissue-calls") if row[0] == "LUNG")
     assert len(analyse(panel, tissue="LUNG").rescue.rescued_genes) in lung
+    user.reload()
+    assert lung in user.rows("tissue-calls")
     user.nudge("threshold")
-    user.sees("Run JLOE on every tissue", "#tissues-note")
+    user.sees("Run JLOE on every tissue", "#tissue-calls-note")
 
 
 def test_replicate_1_of_the_uveal_lines_against_replicate_2(user, workspace, shared):
@@ -72,7 +70,7 @@ def test_replicate_1_of_the_uveal_lines_against_replicate_2(user, workspace, sha
     user.sees(f"they agree on {table['in_both'].iloc[2]:,}, an index of {table['jaccard'].iloc[2]:.2f}")
     assert user.traces("concordance")[1]["x"] == table["in_both"].tolist()
     user.choose("lines", "Only lines")
-    user.sees("10 screens against 10")
+    user.sees("10 screens (BF ≥ 10) against 10")
 
 
 def test_gene_effects_show_rescued_genes_labelled_as_derived(user, workspace, shared, mirror):
@@ -87,7 +85,7 @@ def test_gene_effects_show_rescued_genes_labelled_as_derived(user, workspace, sh
 
 def test_poor_screens_are_marked_and_one_click_leaves_them_out(user, workspace, uveal, mirror):
     user.open("quality", dataset=workspace.keep(uveal))
-    user.sees("6 of 10 screens reach an F-measure of 0.8. The filter is off")
+    user.sees("0.8 or more: 6 of 10. The filter is off")
     assert sum("low quality" in row for row in user.rows("quality")) == 4
     user.press("Leave them out")
     user.sees("keeps 6 of 10 screens", "#hints")
@@ -99,12 +97,12 @@ def test_enrichment_offers_its_file_and_takes_an_uploaded_gmt(user, workspace, u
     user.open("rescued", dataset=workspace.keep(uveal))
     user.sees("Enrichment needs: GO biological processes", "#enrichment-note")
     user.drop("#enrichment-note", shared / "mirror/gobp.csv")
-    user.sees("GO biological processes are enriched", "#enrichment-note")
+    user.sees("enriched among", "#enrichment-note")
     user.drop(
         "#enrichment-card [data-argument=sets]",
         write("<b>mine</b>\t\tRPL3\tRPL4\tRPS6\nother\t\tALB\tINS\n", "lab.gmt"),
     )
-    user.sees("of 2 lab (uploaded)", "#enrichment-note")
+    user.sees("Of 2 gene sets (lab", "#enrichment-note")
     user.choose("enrich", "Pasted genes")
     user.type("listed", "RPL3 RPL4")
     user.until(lambda: user.rows("enrichment-sets")[0][:3] == ["<b>mine</b>", 2, 3], "the pasted list")

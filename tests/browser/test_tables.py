@@ -35,12 +35,12 @@ def datasets():
     return [replace(simulate_panel(sizes, seed=seed), name=name) for seed, name in enumerate(("First", "Second"))]
 
 
-def written(name, cell, kind):
+def written(form, cell, kind):
     if pd.isna(cell):
         return ""
     if kind == "b":
         return "yes" if cell else ""
-    return FORMS[column_named(name).form](cell) if kind == "f" else f"{cell:,}" if kind in "iu" else str(cell)
+    return FORMS[form](cell) if kind == "f" else f"{cell:,}" if kind in "iu" else str(cell)
 
 
 def expected(rows, search, order):
@@ -67,7 +67,9 @@ def check(user, view, card, search, order):
         return
     table = expected(rows, search, order)
     cells = {
-        column: [written(column, cell, values.dtype.kind) for cell in values]
+        column: [
+            written(column_named(column, rows.titles.get(column, "")).form, cell, values.dtype.kind) for cell in values
+        ]
         for column, values in table.items()
         if column not in rows.hidden
     }
