@@ -70,7 +70,7 @@ def read_with_library(
     if known is not None and "gene" in known and (cells.genes is None or cells.genes_are_guessed):
         written = guide_library.genes_by_id(known, ids)
     elif cells.genes is None:
-        raise MissingGenesError(
+        raise InputError(
             f"{cells.name} names no genes. Add a gene column, or give the guide library's table, which has each "
             "guide's gene."
         )
@@ -95,10 +95,6 @@ def read_with_library(
     if ids.has_duplicates:
         guides = _without_repeats(guides, ids, cells.lines, repeats)
     return _without_totals(guides), known
-
-
-class MissingGenesError(InputError):
-    """A count table that needs a guide library to name its genes."""
 
 
 def _roles(name: str, header: Sequence[str], filled: Callable[[int], Sequence[str]]) -> _Roles:

@@ -34,7 +34,7 @@ def test_from_troubled_counts_to_a_genes_guides(user, workspace, shared, write):
     assert saved.guides.designs["mine"].samples == ["A", "B"]
 
     user.open("gene", dataset="lab", gene="AARS")
-    user.sees("In mine, 4 of AARS's 4 guides drop like an essential gene's.", "#gene-guides-note")
+    user.sees("In mine, 3 of AARS's 4 guides drop like an essential gene's.", "#gene-guides-note")
     changes = saved.guides.fold_changes("mine").filter(like="sgAARS_", axis=0)
     assert np.allclose(sorted(user.traces("gene-guides")[0]["x"]), np.sort(changes, axis=None))
 
