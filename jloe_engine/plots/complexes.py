@@ -107,7 +107,7 @@ def _complex_names(complexes: Mapping[str, int], rows: int) -> list[dict[str, An
 def misses_by_quality(table: pd.DataFrame) -> Figure:
     """`table` has each screen's `f_measure`, `missed` and, where the caller rescues, what is missed even so."""
     looks = dict(
-        zip(table.columns[1:], (("Not a hit", BLUE, "circle"), ("Nor rescued", ORANGE, "diamond")), strict=False)
+        zip(table.columns[1:], (("Before rescue", BLUE, "circle"), ("After rescue", ORANGE, "diamond")), strict=False)
     )
     hover, names = "%{text}<br>F %{x:.3f}, %{y} missed", texts(table.index)
     traces = [
@@ -119,5 +119,5 @@ def misses_by_quality(table: pd.DataFrame) -> Figure:
     most = max(int(table["missed"].max()), 3)
     y = axis("Subunits missed", range=[-0.05 * most, 1.08 * most], **({"dtick": 1} if most < 8 else {}))
     is_crossed = table["f_measure"].min() < PAPER_MINIMUM < table["f_measure"].max()
-    lines = [rule("x", PAPER_MINIMUM, name="The paper's least quality")] if is_crossed else []
+    lines = [rule("x", PAPER_MINIMUM, name=f"F = {PAPER_MINIMUM}")] if is_crossed else []
     return figure(traces, axis("Screen quality (F-measure)"), y, 400, note="A point for each screen.", shapes=lines)

@@ -55,7 +55,7 @@ def ranked_quality(table: pd.DataFrame, minimum: float) -> Figure:
         traces,
         x,
         _share_axis("F-measure", min(table["f_measure"].min(), minimum)),
-        shapes=[rule("y", minimum, name="Least quality")],
+        shapes=[rule("y", minimum, name=f"F = {minimum:g}")],
         showlegend=True,
     )
 

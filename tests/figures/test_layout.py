@@ -97,4 +97,4 @@ def test_a_phone_and_a_notebook_keep_what_can_be_clicked_and_pointed_at():
     assert [one["text"] for one in narrow["layout"]["annotations"]] == ["Simulated data"]
     shown = as_plotly(Chart(scatter(), "Title", "simulated data"), 85, None)
     assert isinstance(shown, graph_objects.Figure)
-    assert (shown.layout.title.text, shown.layout.width, shown.data[0].name) == ("Title", 321, "Genes")
+    assert (shown.layout.title.text, shown.layout.width, shown.data[0].name) == ("<b>Title</b>", 321, "Genes")

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 from jloe_engine.plots.layout import key, metrics
@@ -35,7 +36,7 @@ def laid_out(figure: Figure, width: int, height: int = 0, title: str = "", note:
     shapes = [_finer_line(shape) for shape in figure["layout"].get("shapes", ())]
     figure = {"data": [_finer(trace) for trace in figure["data"]], "layout": figure["layout"] | {"shapes": shapes}}
     room, shelves = width - 2 * EDGE, blocks_of(figure)
-    title = metrics.wrap(text(title), room, LARGE, 5, bold=True)
+    title = _title(title, room)
     footer, footer_height = _footer(note, caveat, room)
 
     blocks, tall = _arranged(shelves, room, 1)
@@ -58,8 +59,18 @@ def laid_out(figure: Figure, width: int, height: int = 0, title: str = "", note:
         across = margin["r"] - EDGE if one["x"] else EDGE - margin["l"]
         layout["annotations"].append(one | {"xshift": across, "yshift": one["yshift"] + EDGE - margin["b"]})
     corner = {"x": EDGE / width, "y": 1 - (EDGE + LARGE) / height, "xanchor": "left", "yanchor": "bottom"}
-    layout["title"] = {"text": title, "font": {"size": LARGE, "weight": "bold"}, **corner}
+    layout["title"] = {"text": title, "font": {"size": LARGE}, **corner}
     return {"data": figure["data"], "layout": layout | {"showlegend": bool(entries)}}
+
+
+def _title(words: str, room: float) -> str:
+    """Bold, but for the brackets at its end that name the data. Those get a line of their own if it must wrap."""
+    depths = accumulate({")": 1, "(": -1}.get(letter, 0) for letter in reversed(words))
+    closing = next((count for count, depth in enumerate(depths, 1) if not depth), 0) if words.endswith(")") else 0
+    name, source = text(words[: len(words) - closing].strip()), text(words[len(words) - closing :])
+    is_one_line = metrics.width(name, LARGE, bold=True) + metrics.width(f" {source}", LARGE) <= room
+    parts = [name and f"<b>{metrics.wrap(name, room, LARGE, 4, bold=True)}</b>", metrics.wrap(source, room, LARGE)]
+    return (" " if is_one_line else "<br>").join(filter(None, parts))
 
 
 def _footer(note: str, caveat: str, room: float) -> tuple[list[Annotation], float]:
