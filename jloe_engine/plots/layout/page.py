@@ -155,7 +155,7 @@ def _finer_line(item: dict[str, Any]) -> dict[str, Any]:
     line = item.get("line", {})
     if "width" not in line:
         return dict(item)
-    dashes = {"dash": "4px,3px"} if line.get("dash") == "dash" else {}
+    dashes = {"dash": "4px,3px"} if line.get("dash") == "dash" and item["type"] != "scattergl" else {}
     return item | {"line": line | {"width": MARK_SCALE * line["width"]} | dashes}
 
 
