@@ -17,7 +17,8 @@ LARGEST_RING, _RING_GAP = 135, 6
 SCREEN_PIXELS, SCREEN_TEXT, LONGEST_NAME = 400, 10, 24
 _GAPS = (4, 11, 20, 32, 46, 62)
 _TURNS = np.exp(2j * np.pi * np.arange(16) / 16)
-_MOST_COVERED, _COVERING_COST, _CLEARANCE = 6, 9, 2
+_MOST_COVERED, _CLEARANCE = 6, 2
+_COVERING_COST, _CROSSING_COST = 9, 30  # in pixels of distance
 
 
 def with_names(figure: Figure, names: Iterable[str], x: ArrayLike, y: ArrayLike) -> Figure:
@@ -74,8 +75,12 @@ def placed(
             results.append(one | {"visible": False})
             continue
         covered = np.minimum(_covered(crowd, options), _MOST_COVERED)
-        best = int(np.where(is_free, gaps + _COVERING_COST * covered + 2 * abs(turns.imag), np.inf).argmin())
-        boxes, leaders = np.vstack([boxes, options[best]]), np.r_[leaders, lines[best]]
+        # A line that crosses another, or passes another named point, could be taken for its.
+        others = np.r_[leaders[len(points) :], points[abs(points - point) > 3]]
+        confused = (abs(lines[:, 2:, None] - others) < 2.5).any(axis=(1, 2))
+        costs = gaps + _COVERING_COST * covered + _CROSSING_COST * confused + 2 * abs(turns.imag)
+        best = int(np.where(is_free, costs, np.inf).argmin())
+        boxes, leaders = np.vstack([boxes, options[best]]), np.r_[leaders, lines[best, 3:]]
         results.append(moved(one, centres[best] - point, size))
     return results
 

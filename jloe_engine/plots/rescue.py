@@ -72,7 +72,11 @@ def ranked_scores(
     places, size = ranks + (not named), 9 if named else 6 if len(labels) < 200 else 4
     traces, steps = [], {"shape": "hvh", "width": 1.2}
     if "cutoff" in measured:
-        traces.append(marks.line(places, measured["cutoff"], INK, "Cutoff", "Cutoff %{y:.1f}", line=steps))
+        # A single screen's step needs two ends.
+        ends, cutoffs = (
+            ([-0.4, 0.4], measured["cutoff"].repeat(2)) if len(labels) == 1 else (places, measured["cutoff"])
+        )
+        traces.append(marks.line(ends, cutoffs, INK, "Cutoff", "Cutoff %{y:.1f}", line=steps))
     for verdict in reversed(VERDICTS[1:]):
         rows, marker = measured["verdict"].to_numpy() == verdict, marks.verdict_marker(verdict)
         shown = texts(np.array(labels, dtype=object)[rows])

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import warnings
 from contextlib import suppress
 from dataclasses import replace
 
@@ -44,6 +45,12 @@ def ht29(shared):
     return score_counts(counts, "Brunello_plasmid", library=library, resample=False)
 
 
+def avana(shared):
+    counts, sheet = (shared / "data/counts" / f"avana_subset_{end}" for end in ("counts.tsv.gz", "samples.csv"))
+    with warnings.catch_warnings(action="ignore"):  # some of its lines failed
+        return score_counts(counts, samples=sheet, resample=False)
+
+
 def scenes(workspace, shared, uveal, pancancer):
     """Options by name, and the topics to draw under each, where not all."""
     long = workspace.keep(with_long_names(uveal))
@@ -56,6 +63,7 @@ def scenes(workspace, shared, uveal, pancancer):
     return {
         "two arms": ({"dataset": workspace.keep(olaparib(shared)), **treated}, "arms counts gene"),
         "copy number": ({"dataset": workspace.keep(ht29(shared)), "gene": "MYC"}, "counts gene"),
+        "many samples": ({"dataset": workspace.keep(avana(shared)), "gene": "RHOA"}, "counts"),
         "calibrated": ({"dataset": long, "caller": "calibrated", "panel": paper}, "mine gene rescued"),
         "simulated": ({"dataset": PANEL}, ""),
         "pair": ({"dataset": PAIR}, "pairs"),

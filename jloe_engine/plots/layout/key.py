@@ -6,11 +6,12 @@ from typing import Any
 
 from jloe_engine.plots.layout import metrics
 from jloe_engine.plots.layout.metrics import USUAL
-from jloe_engine.plots.theme import Figure
+from jloe_engine.plots.theme import Figure, Trace
 
 # Plotly puts a legend's text 40 pixels from its edge. A line starts at 5, and other signs at about 14.
 _TEXT_AT, _LINE_AT, _SIGN_AT, _BETWEEN, _LEADING = 40, 5, 14, 24, 3
-_SMALLEST_SIGN = 3.5
+_SIGN_SIZE = 6
+LOOK = {"font": {"size": USUAL}, "bgcolor": "rgba(0,0,0,0)", "orientation": "v", "xanchor": "left", "yanchor": "middle"}
 
 
 @dataclass(frozen=True)
@@ -22,25 +23,27 @@ class Entry:
     def width(self) -> float:
         return _TEXT_AT - self.blank + metrics.width(self.item["name"], USUAL)
 
-    @property
-    def legend(self) -> dict[str, Any]:
-        size = self.item.get("marker", {}).get("size", _SMALLEST_SIGN)
-        is_legible = isinstance(size, int | float) and size >= _SMALLEST_SIGN
-        look = {
-            "font": {"size": USUAL},
-            "bgcolor": "rgba(0,0,0,0)",
-            "itemsizing": "trace" if is_legible else "constant",
-        }
-        return look | {"orientation": "v", "tracegroupgap": 0, "xanchor": "left", "yanchor": "middle"}
+
+def _sign(figure: Figure, trace: Trace) -> Trace:
+    """The trace that stands in the key. Points too small to see there, or too large, get an empty stand-in."""
+    size = trace.get("marker", {}).get("size", _SIGN_SIZE)
+    if trace.get("mode") != "markers" or not isinstance(size, int | float) or abs(size - _SIGN_SIZE) < 1.5:
+        return trace
+    look = trace["marker"] | {"size": _SIGN_SIZE}
+    trace |= {"showlegend": False, "legendgroup": trace.get("legendgroup", trace["name"])}
+    kept = {key: trace[key] for key in ("name", "legendgroup", "xaxis", "yaxis", "opacity") if key in trace}
+    sign = kept | {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "marker": look}
+    figure["data"].append(sign)
+    return sign
 
 
 def _entries(figure: Figure) -> Iterator[Entry]:
     layout = figure["layout"]
-    for trace in figure["data"]:
+    for trace in list(figure["data"]):
         is_shown = trace.get("showlegend", trace["type"] != "heatmap") and layout.get("showlegend", True)
         trace["showlegend"] = bool(is_shown and trace.get("name") and len(trace.get("x", trace.get("y", [0]))))
         if trace["showlegend"]:
-            yield Entry(trace, _LINE_AT if "lines" in trace.get("mode", "") else _SIGN_AT)
+            yield Entry(_sign(figure, trace), _LINE_AT if "lines" in trace.get("mode", "") else _SIGN_AT)
     named = {shape["name"]: shape for shape in layout["shapes"] if shape.get("name")}
     yield from (Entry(shape, _LINE_AT if shape["type"] == "line" else _SIGN_AT) for shape in named.values())
 

@@ -54,7 +54,7 @@ def laid_out(figure: Figure, width: int, height: int = 0, title: str = "", note:
         # Across, "container" would make Plotly push the y axis's title into the plot.
         x = (left - margin["l"]) / (width - margin["l"] - margin["r"])
         place = {"x": x, "y": 1 - (key_top + middle) / height, "xref": "paper", "yref": "container"}
-        layout[entry.item["legend"]] = entry.legend | place
+        layout[entry.item["legend"]] = key.LOOK | place
     for one in footer:
         across = margin["r"] - EDGE if one["x"] else EDGE - margin["l"]
         layout["annotations"].append(one | {"xshift": across, "yshift": one["yshift"] + EDGE - margin["b"]})
