@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from jloe_engine.plots.layout.metrics import width
+from jloe_engine.plots.layout.metrics import told_apart, width
 from jloe_engine.published import TISSUE_SIZES
 
 Figure = dict[str, Any]
@@ -68,6 +68,11 @@ def short(label: str, most: int = LONGEST_LABEL) -> str:
     return label if len(label) <= most else f"{label[: most - tail - 1]}…{label[-tail:]}"
 
 
+def shorts(labels: Sequence[str], most: int = LONGEST_LABEL) -> list[str]:
+    """Short, and still different."""
+    return told_apart(labels, lambda label: short(label, most))
+
+
 def wrapped(label: str, width: int) -> str:
     """Safe text on at most two lines, for names that are too long to cut short."""
     return "<br>".join(texts(textwrap.wrap(label, width, max_lines=2, placeholder="…")))
@@ -90,7 +95,7 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
 def labelled(labels: Sequence[str], *, down: bool = False, **more: Any) -> dict[str, Any]:
     """An axis with a label at 0, 1, 2... Plotly would take a category named 921 for a number."""
     span = [-0.5, len(labels) - 0.5]
-    ticks = {"tickvals": list(range(len(labels))), "ticktext": texts(map(short, labels))}
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": texts(shorts(labels))}
     return {**ticks, "range": span[::-1] if down else span, "ticks": "", "ticklabelstandoff": 3, **more}
 
 

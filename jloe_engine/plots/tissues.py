@@ -8,7 +8,7 @@ import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats
 from jloe_engine.plots import marks
-from jloe_engine.plots.names import RING_NAME, around
+from jloe_engine.plots.ring import RING_NAME, around
 from jloe_engine.plots.theme import (
     BLUE,
     GREY,

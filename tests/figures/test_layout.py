@@ -98,3 +98,17 @@ def test_a_phone_and_a_notebook_keep_what_can_be_clicked_and_pointed_at():
     shown = as_plotly(Chart(scatter(), "Title", "simulated data"), 85, None)
     assert isinstance(shown, graph_objects.Figure)
     assert (shown.layout.title.text, shown.layout.width, shown.data[0].name) == ("<b>Title</b>", 321, "Genes")
+
+
+def test_names_that_differ_only_in_the_middle_stay_different():
+    samples = [f"HEL-311Cas9_first_infection_day_21_Rep{letter}_passage_4_Avana_library_batch_3" for letter in "AB"]
+    layout = layout_at(figure([marks.bars([0, 1], [1, 2], BLUE)], labelled(samples * 10), axis("Hits")), 85)
+    assert ["RepA" in layout["xaxis"]["ticktext"][0], "RepB" in layout["xaxis"]["ticktext"][1]] == [True, True]
+
+
+def test_names_of_points_in_a_column_keep_their_order():
+    depths = -np.linspace(5, 6, 8)
+    plain = figure([marks.points([*np.zeros(8), 100], [*depths, 5], BLUE)], axis("Rank"), axis("z"))
+    placed = layout_at(names.with_names(plain, "ABCDEFGH", np.zeros(8), depths), 85)["annotations"]
+    assert all(one["visible"] for one in placed)
+    assert [one["text"] for one in sorted(placed, key=lambda one: one["ay"])] == list("ABCDEFGH")

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from jloe_engine.plots import names
+from jloe_engine.plots import ring
 from jloe_engine.plots.layout import lettering, metrics, ticks
 from jloe_engine.plots.layout.blocks import Annotation, Block, axis_of
 from jloe_engine.plots.layout.metrics import USUAL
@@ -40,7 +40,7 @@ class Frame:
 
 def framed(block: Block, width: float, stretch: float = 1, least: Insets | None = None) -> Frame:
     """`stretch` scales the facets' natural heights. Blocks line up when they are given the same `least` insets."""
-    if lettering.with_role(block, names.RING_NAME):
+    if lettering.with_role(block, ring.RING_NAME):
         return _ring(block, width, stretch)
     frame, least = Frame(), least or Insets()
     lengths = {row: _natural_height(block, row, width) * stretch for row in block.rows}
@@ -169,7 +169,7 @@ def _shrink_dots(frame: Frame, block: Block, lengths: dict[str, float]) -> None:
 
 
 def _ring(block: Block, width: float, stretch: float) -> Frame:
-    labels, radius, height = names.around(lettering.with_role(block, names.RING_NAME), width, USUAL, stretch)
+    labels, radius, height = ring.around(lettering.with_role(block, ring.RING_NAME), width, USUAL, stretch)
     lengths = {block.columns[0]: width, block.rows[0]: height}
     axes = {
         name: {"visible": False, "range": [-size / 2 / radius, size / 2 / radius]} for name, size in lengths.items()

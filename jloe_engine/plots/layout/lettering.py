@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from jloe_engine.arrays import Floats
-from jloe_engine.plots import names
+from jloe_engine.plots import names, ring
 from jloe_engine.plots.layout import metrics, ticks
 from jloe_engine.plots.layout.blocks import Annotation, Block, axis_of
 from jloe_engine.plots.layout.metrics import SMALL, USUAL
@@ -21,7 +21,7 @@ _BEFORE_ANCHOR = {"left": 0, "bottom": 0, "right": 1, "top": 1}
 
 
 def role(one: Annotation) -> str:
-    if one.get("name") in (names.POINT_NAME, names.RING_NAME):
+    if one.get("name") in (names.POINT_NAME, ring.RING_NAME):
         return str(one["name"])
     if one["yref"].endswith("domain") and one["y"] >= 1 and one.get("yanchor") == "bottom":
         return "above"

@@ -6,7 +6,9 @@ Text here is Plotly's: escaped, with `<br>` between lines.
 import html
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 # Just inside 8, 7 and 6 points.
 LARGE, USUAL, SMALL = 10.6, 9.3, 8.0
@@ -97,3 +99,21 @@ def wraps_whole(text: str, room: float, size: float, most_lines: int) -> bool:
     words = _AFTER_A_JOINT.split(text.replace("<br>", " "))
     is_cut = wrap(text, room, size, most_lines).count("…") > text.count("…")
     return not is_cut and all(width(word.rstrip(), size) <= room for word in words)
+
+
+def told_apart(names: Sequence[str], shorten: Callable[[str], str]) -> list[str]:
+    """Each name shortened. Those that would then read alike first lose the start that they share.
+
+    >>> told_apart(["HEL_Cas9_RepA_Avana3", "HEL_Cas9_RepB_Avana3"], lambda name: name[:8])
+    ['…RepA_Av', '…RepB_Av']
+    """
+    shortened = {name: shorten(name) for name in names}
+    alike: dict[str, list[str]] = {}
+    for name, short in shortened.items():
+        alike.setdefault(short, []).append(name)
+    for group in (group for group in alike.values() if len(group) > 1):
+        glyphs = [_GLYPH.findall(name) for name in group]
+        shared = len(list(takewhile(lambda column: len(set(column)) == 1, zip(*glyphs, strict=False))))
+        start = max(shared - 3, 0)
+        shortened |= {name: shorten("".join(["…", *own[start:]])) for name, own in zip(group, glyphs, strict=True)}
+    return [shortened[name] for name in names]

@@ -128,14 +128,18 @@ def _column_names(names: list[str], step: float) -> Ticks:
     if step < LEAST_PITCH:
         return _dropped(names)
     lines = 2 if step >= metrics.height("two<br>lines", SMALL) + GAP else 1
-    turned = [metrics.wrap(name, LONGEST_TURNED, SMALL, lines) for name in names]
+    turned = _wrapped(names, LONGEST_TURNED, SMALL, lines)
     return _named(turned, SMALL, max(metrics.width(name, SMALL) for name in turned), -90)
 
 
 def _row_styles(names: list[str], room: float) -> list[tuple[list[str], float]]:
     """The ways to set the names, best first. Names are cut only where several lines can't hold them."""
     styles = [(size, lines) for size, lines in _ROW_STYLES if lines > 1 or _widest(names, size) <= room]
-    return [([metrics.wrap(name, room, size, lines) for name in names], size) for size, lines in (*styles, (SMALL, 1))]
+    return [(_wrapped(names, room, size, lines), size) for size, lines in (*styles, (SMALL, 1))]
+
+
+def _wrapped(names: list[str], room: float, size: float, lines: int) -> list[str]:
+    return metrics.told_apart(names, lambda name: metrics.wrap(name, room, size, lines))
 
 
 def _widest(names: list[str], size: float) -> float:
