@@ -1,5 +1,6 @@
 """Gene."""
 
+from contextlib import suppress
 from typing import Any
 
 from dashboard.cards import Card, Children, Page
@@ -9,7 +10,7 @@ from dashboard.view import View
 from jloe_engine.errors import JloeError
 from jloe_engine.gene_search import search_genes
 from jloe_engine.reports.topics import differences, scoring
-from jloe_engine.reports.topics.gene import TOPIC, gene_name, gene_table, typed_gene
+from jloe_engine.reports.topics.gene import TOPIC, gene_name, gene_table, my_finding, typed_gene
 from jloe_engine.studies.gene import gene_summary
 
 SEARCH = controls.control_id("gene", "choice")
@@ -23,15 +24,23 @@ def matching_genes(view: View, text: str) -> list[Any]:
 
 
 def _answer(view: View) -> Children:
-    between_arms = sentence(finding) if (finding := differences.gene_finding(view)) else None
+    """What the user has set up comes first. The sidebar's caller follows, where it has more to say."""
+    findings = []
+    for finding in (differences.gene_finding, my_finding):
+        with suppress(JloeError):  # its card says why
+            if words := finding(view):
+                findings.append(sentence(words))
     try:
         calls = view.analysis.calls
     except JloeError:
-        if between_arms:  # such an experiment need not allow calls
-            return between_arms
+        if findings:
+            return findings
         raise
-    summary = sentence(gene_summary(gene_name(view), gene_table(view)["verdict"]))
-    return [between_arms, summary, hint(calls.basis), *map(caution, calls.warnings)]
+    summary = gene_summary(gene_name(view), gene_table(view)["verdict"])
+    if not findings:
+        return [sentence(summary), hint(calls.basis), *map(caution, calls.warnings)]
+    overall = hint(f"By {calls.title}, {summary}") if len(calls.screens.names) > 1 else None
+    return [*findings, overall, *map(caution, calls.warnings)]
 
 
 def _controls(view: View) -> list[Children]:

@@ -238,11 +238,11 @@ class JloeCalls(Calls):
         own, needed = apart(scaled.values[0, column], cutoff)
         score = f"{capitalised(scaled.kind.unit)} {own}"
         if self.is_called[0, column]:
-            return f"{score} reaches the cutoff of {needed}, which stronger screens lowered."
+            return f"{score} reaches the cutoff of {needed}, lowered by other screens."
         if cutoff >= self.settings.threshold:
-            return f"{score} is under the cutoff of {needed}: too few screens have a hit to lower it."
+            return f"{score} is under the cutoff of {needed}: too few hits to lower it."
         if not self.is_borderline[0, column]:
-            return f"{score} is under the cutoff of {needed}, and too low for any support to rescue."
+            return f"{score} is under the cutoff of {needed}, and too low to rescue."
         return f"{score} is under the cutoff of {needed}."
 
     def explain(self, row: int, screen: str = "") -> Explanation:

@@ -23,7 +23,7 @@ def depth_sentence(fit: Fit, cumulative: Cumulative) -> str:
     if fit.miss_rate is None or not rates:
         return ""
     others = " and ".join(f"{rate:.0%} over {depth} screens" for depth, rate in rates.items())
-    return f"The figure depends on that depth: it is {others}."
+    return f"The miss rate depends on how many screens are fitted: it is {others}."
 
 
 def poor_screen_sentence(fit: Fit, hits: Hits, poor: Collection[str]) -> str:

@@ -12,6 +12,7 @@ from jloe_engine.plots.marks import poor_note
 from jloe_engine.reports.results import Plot, Result, Rows, Topic
 from jloe_engine.reports.run import Run, per_run
 from jloe_engine.reports.topics import differences, mine, pairs
+from jloe_engine.reports.topics.rescued import is_alone
 from jloe_engine.screens import ALL
 
 _EXAMPLE = "PSMD4"
@@ -57,12 +58,15 @@ def _finding(run: Run, calls: Calls, screen: str) -> str:
         return ""
     row = calls.gene_table(gene_row(run)).loc[screen]
     verdict = "a hit" if row["verdict"] == "hit" else row["verdict"]
-    return f"In {screen}, {gene_name(run)} is {verdict}. {row['reason']}"
+    return f"In {screen}, {gene_name(run)} is {verdict}, by {calls.title}. {row['reason']}"
 
 
-def _here(run: Run) -> Plot:
+def _here(run: Run) -> Plot | None:
+    if is_alone(run):  # one point ranks nothing
+        return None
     calls, screen = run.analysis.calls, run.option("screen")
-    return _explained(run, calls, screen, finding=_finding(run, calls, screen))
+    shown = screen or (mine.shown_screen(run) if mine.TOPIC.is_set_up(run) and not _is_mine_apart(run) else "")
+    return _explained(run, calls, shown, finding=_finding(run, calls, screen))
 
 
 def _everywhere(run: Run) -> Plot | None:
@@ -77,18 +81,27 @@ def _everywhere(run: Run) -> Plot | None:
 
 
 def _screens(run: Run) -> Rows:
-    gene, calls = gene_name(run), run.analysis.calls
+    gene, calls, table = gene_name(run), run.analysis.calls, gene_table(run)
     caption = f"{gene} in each screen, by {calls.title}."
     hidden = ["gene", "prior", "supporting_screens", "reference_screens"]
-    return Rows(_with_gene(run, gene_table(run)), caption, calls.caveat, subject=gene, hidden=hidden)
+    if not table["caution"].any():
+        hidden.append("caution")
+    return Rows(_with_gene(run, table), caption, calls.caveat, subject=gene, hidden=hidden)
+
+
+def _is_mine_apart(run: Run) -> bool:
+    """Genes in the table of My screens link here, and are owed the reason for that verdict, whatever the sidebar's."""
+    return mine.TOPIC.is_set_up(run) and (mine.is_by_jloe(run) or mine.my_caller(run) != run.analysis.caller.name)
+
+
+def my_finding(run: Run) -> str:
+    if not mine.TOPIC.is_set_up(run):
+        return ""
+    return _finding(run, mine.my_calls(run), mine.shown_screen(run))
 
 
 def _in_my_screen(run: Run) -> Plot | None:
-    """Genes in the table of My screens link here, and are owed the reason for that verdict."""
-    if not mine.TOPIC.is_set_up(run):
-        return None
-    calls, screen = mine.my_calls(run), mine.shown_screen(run)
-    return _explained(run, calls, screen, finding=_finding(run, calls, screen))
+    return _explained(run, mine.my_calls(run), mine.shown_screen(run)) if _is_mine_apart(run) else None
 
 
 TOPIC = Topic(
