@@ -1,5 +1,7 @@
 """Read counts: the quality of samples, and the guides of one gene."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -21,11 +23,12 @@ from jloe_engine.plots.theme import (
     labelled,
     room_for,
     rule,
-    short,
+    shorts,
     texts,
 )
 
 MOST_NAMED_SAMPLES, MOST_GUIDES, ROW_PIXELS = 12, 40, 20
+_BEFORE_SEQUENCE = re.compile(r"^.*_(?=[ACGT]{17,}$)")  # the gene, which the title names
 _REPLICATE_COLOURS = (BLUE, ORANGE, GREEN, PURPLE)
 # Each measure's title, its number format, and the least that its axis shows, so that small differences look small.
 _MEASURES = {
@@ -61,12 +64,12 @@ def _measure(values: pd.Series, states: np.ndarray) -> Figure:
         if (rows := states == state).any()
     ]
     if in_rows:
-        rows = [short(name, 22) for name in names]
+        rows = shorts(names.tolist(), 22)
         across = labelled(rows, down=True, showgrid=True, gridcolor="#eef1f4")
         return figure(traces, scale, across, 74 + ROW_PIXELS * max(len(rows), 3), margin={"l": room_for(rows)})
     odd = np.flatnonzero((states == "left out") & ~np.isnan(numbers))[:3]
     drawn = figure(traces, axis("Sample"), scale, 190)
-    return with_names(drawn, [short(name, 16) for name in names[odd]], x[odd], y[odd])
+    return with_names(drawn, shorts(names[odd].tolist(), 16), x[odd], y[odd])
 
 
 def change_distributions(changes: pd.DataFrame) -> Figure:
@@ -74,15 +77,15 @@ def change_distributions(changes: pd.DataFrame) -> Figure:
     low, high = np.nanpercentile(changes, [0.05, 99.95])
     edges = np.linspace(low - 0.1, high + 0.1, 81)
     centres = ((edges[1:] + edges[:-1]) / 2).round(3)
-    named = changes.shape[1] <= len(_REPLICATE_COLOURS)
+    names, named = shorts(changes.columns.tolist(), 24), changes.shape[1] <= len(_REPLICATE_COLOURS)
     traces = [
         marks.line(
             centres,
             np.histogram(column.dropna(), edges)[0],
             _REPLICATE_COLOURS[place] if named else BLUE,
-            short(str(name), 24) if named else "",
+            names[place] if named else "",
         )
-        for place, (name, column) in enumerate(changes.items())
+        for place, (_, column) in enumerate(changes.items())
     ]
     x, y = axis("Log2 fold change of a guide"), axis("Guides", rangemode="tozero")
     return figure(traces, x, y, note="A curve for each replicate.", showlegend=named)
@@ -91,7 +94,7 @@ def change_distributions(changes: pd.DataFrame) -> Figure:
 def gene_guides(after: pd.DataFrame, before: pd.DataFrame | None, densities: pd.DataFrame | None) -> Figure:
     """A row for each guide and a point for each replicate, under the reference genes' distributions."""
     after = after.iloc[:MOST_GUIDES]
-    names = [short(name, 28) for name in after.index]
+    names = shorts([_BEFORE_SEQUENCE.sub("", name) for name in after.index], 28)
     traces = [_replicates(after, INK, "After correction" if before is not None else "A replicate", 0)]
     if before is not None:
         outline = {"line": {"color": INK, "width": 0.8}}

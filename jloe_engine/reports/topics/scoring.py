@@ -170,7 +170,7 @@ _DENSITIES = _diagnostic("densities", diagnostics.reference_densities, "each gui
 _PRECISION = _diagnostic("precision_recall", diagnostics.precision_recall_curve, "the reference genes, by falling BF.")
 
 GENE_RESULTS = [
-    Result("gene-guides", "The gene's guides", "figure", _gene_figure),
+    Result("gene-guides", "Guides", "figure", _gene_figure),
     Result("gene-guide-table", "Guide by guide", "table", _gene_rows, file="gene_guides"),
 ]
 TOPIC = Topic(
