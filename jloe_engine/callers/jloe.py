@@ -17,7 +17,6 @@ from jloe_engine.kinds import DERIVED
 from jloe_engine.method.against import Against, call_against
 from jloe_engine.method.derived import SPAN, on_jloe_scale
 from jloe_engine.method.hits import Hits
-from jloe_engine.method.positions import CALL_TOLERANCE
 from jloe_engine.method.priors import Priors
 from jloe_engine.method.rescue import Rescue, rescue_group
 from jloe_engine.screens import Screens, species_caution
@@ -48,7 +47,7 @@ class JloeCalls(Calls):
     scaled: Hits  # the same screens, on the scale that JLOE works on
     groups: list[Group]  # the largest first
 
-    def _joined(self, part: Callable[[Rescue | Against], np.ndarray]) -> Any:
+    def _joined(self, part: Callable[[Rescue | Against], np.ndarray]) -> np.ndarray:
         if len(self.groups) == 1:
             return part(self.groups[0].result)
         order = np.argsort(np.concatenate([group.columns for group in self.groups]))
@@ -56,11 +55,11 @@ class JloeCalls(Calls):
 
     @cached_property
     def frequency(self) -> Floats:
-        return np.asarray(self._joined(lambda result: result.frequency))
+        return self._joined(lambda result: result.frequency)
 
     @cached_property
     def odds(self) -> Floats:
-        return np.asarray(self._joined(lambda result: result.odds))
+        return self._joined(lambda result: result.odds)
 
     @property
     def calls(self) -> pd.DataFrame:
@@ -98,7 +97,7 @@ class JloeCalls(Calls):
 
     @cached_property
     def is_called(self) -> Bools:
-        return self.frequency >= self.settings.min_call - CALL_TOLERANCE
+        return self._joined(lambda result: result.is_called)
 
     @cached_property
     def is_borderline(self) -> Bools:
@@ -109,10 +108,7 @@ class JloeCalls(Calls):
     @property
     def share_called(self) -> Floats:
         """As in the paper, the mean call frequency."""
-        totals = self.frequency.sum(axis=1)
-        gaps = np.isnan(totals)
-        totals[gaps] = np.nansum(self.frequency[gaps], axis=1)
-        return ratio(totals, self.screens.measured)
+        return ratio(sum(group.result.total_frequency for group in self.groups), self.measured)
 
     @property
     def hit_definition(self) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from jloe_engine.arrays import Bools, Floats, Ints, count
 from jloe_engine.errors import AnalysisError
 from jloe_engine.method.hits import Hits
-from jloe_engine.method.positions import assured_cutoffs, depth_above
+from jloe_engine.method.positions import assured_cutoffs, depth_above, is_enough
 from jloe_engine.method.priors import Priors, choose_priors
 from jloe_engine.method.rescue import Rescue
 from jloe_engine.method.runs import reaching
@@ -52,6 +52,15 @@ class Against:
     @cached_property
     def frequency(self) -> Floats:
         return self._results[0]
+
+    @property
+    def is_called(self) -> Bools:
+        return is_enough(self.frequency, self.settings)
+
+    @property
+    def total_frequency(self) -> Floats:
+        """For each gene, over its screens."""
+        return np.asarray(np.nansum(self.frequency, axis=1))
 
     @cached_property
     def prior(self) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jloe_engine.arrays import Floats, Ints, blocks
+from jloe_engine.arrays import Bools, Floats, Ints, blocks
 from jloe_engine.method.priors import Priors
 from jloe_engine.method.runs import run_survival
 from jloe_engine.method.sampling import binomials, hypergeometric
@@ -96,9 +96,13 @@ def depth_above(position: Ints, reach: Ints, others: Ints, settings: Settings) -
     return run_survival(np.minimum(reach, position), others, drawn)
 
 
+def is_enough(frequency: Floats, settings: Settings) -> Bools:
+    return frequency >= settings.min_call - CALL_TOLERANCE
+
+
 def assured_cutoffs(position: Ints, reach: Ints, others: Ints, priors: Priors) -> Floats:
     """The lowest cutoff that enough draws grant a screen with `position` of `others` above it."""
-    enough = depth_above(position, reach, others, priors.settings) >= priors.settings.min_call - CALL_TOLERANCE
+    enough = is_enough(depth_above(position, reach, others, priors.settings), priors.settings)
     return np.asarray(priors.cutoffs[enough.sum(axis=0) - 1])
 
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from jloe_engine.arrays import Floats, Ints, blocks, count
+from jloe_engine.arrays import Bools, Floats, Ints, blocks, count
 from jloe_engine.method.hits import Hits
-from jloe_engine.method.positions import assured_cutoffs, mean_log_odds, notebook_rule
+from jloe_engine.method.positions import assured_cutoffs, is_enough, mean_log_odds, notebook_rule
 from jloe_engine.method.priors import Priors, choose_priors
 from jloe_engine.method.runs import reaching, run_survival
 from jloe_engine.screens import Screens
@@ -34,11 +34,7 @@ class Rescue:
         if self.settings.rule == "notebook":
             return self._notebook[0]
         scores, rows = self.screens.values, self.hits.rows
-        screens = self.screens.measured[rows]
-        # A screen that needs d calls above it is called when the rest of its draw holds such a run.
-        needed, reach = self._levels
-        others = screens - 1
-        survival = run_survival(np.minimum(reach, others), others, np.minimum(others, len(reach) - 1))
+        needed, survival = self._levels[0], self._survival
         frequency = np.zeros(scores.shape)
         for part in blocks(*needed.shape):
             by_gene = np.ascontiguousarray(survival.T[part])
@@ -46,6 +42,30 @@ class Rescue:
         gaps = np.flatnonzero(self.screens.measured < scores.shape[1])
         frequency[gaps] += 0 * scores[gaps]
         return frequency
+
+    @cached_property
+    def _survival(self) -> Floats:
+        """Row `d` is the call frequency of a screen that needs `d` calls above it, for each gene with a hit."""
+        reach, others = self._levels[1], self.screens.measured[self.hits.rows] - 1
+        return run_survival(np.minimum(reach, others), others, np.minimum(others, len(reach) - 1))
+
+    @property
+    def is_called(self) -> Bools:
+        """Frequency falls with the score, so each gene has a lowest score that is called, and pages need no more."""
+        if self.settings.rule == "notebook":
+            return is_enough(self.frequency, self.settings)
+        lowest = np.full(len(self.screens.genes), self.settings.threshold)
+        lowest[self.hits.rows] = self.priors.cutoffs[is_enough(self._survival, self.settings).sum(axis=0) - 1]
+        return self.screens.values >= lowest[:, None]
+
+    @property
+    def total_frequency(self) -> Floats:
+        """For each gene, over its screens."""
+        if self.settings.rule == "notebook":
+            return np.asarray(np.nansum(self.frequency, axis=1))
+        totals = np.zeros(len(self.screens.genes))
+        totals[self.hits.rows] = (np.diff(self._levels[1], axis=0, prepend=0) * self._survival[:-1]).sum(axis=0)
+        return totals
 
     @cached_property
     def odds(self) -> Floats:

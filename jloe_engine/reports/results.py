@@ -39,7 +39,6 @@ class Rows:
     place: str = ""
     titles: Mapping[str, str] = field(default_factory=dict)  # for columns whose usual title won't do
     hidden: Sequence[str] = ()  # columns that only files have
-    editable: Sequence[str] = ()
 
     def data(self) -> pd.DataFrame:
         return self.table

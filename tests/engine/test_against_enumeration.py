@@ -52,6 +52,10 @@ def test_curve_saturation_and_jloe(seed):
     frequency, log_odds = enumeration.jloe(scores, analysis.rescue.priors.values, settings)
     assert_allclose(analysis.rescue.calls, frequency, atol=1e-9)
     assert_allclose(analysis.rescue.log_odds, log_odds, atol=1e-9)
+    assert_allclose(analysis.rescue.groups[0].result.total_frequency, np.nansum(frequency, axis=1), atol=1e-9)
+    for min_call in (0.2, 0.5, 0.95, 1):
+        called = analyse(screens_of(scores), min_call=min_call, **options).rescue.is_called
+        assert (called == (frequency >= min_call - 1e-9)).all()
 
 
 @pytest.mark.parametrize("seed", range(100, 150))

@@ -101,7 +101,7 @@ TOPIC = Topic(
         Result("concordance", "Overlap of essential genes", "figure", _overlap),
         Result("concordant", "The genes", "genes", _genes, "concordance_genes"),
         Result(
-            "cross-scores", "Each one's view of the other's essentials", "figure", _cross_scores, "concordance_genes"
+            "cross-scores", "Scores of the other dataset's essentials", "figure", _cross_scores, "concordance_genes"
         ),
         Result("shared-lines", "The lines that matched", "table", _lines),
     ],

@@ -100,7 +100,7 @@ TOPIC = Topic(
     "How much does one screen miss?",
     [
         Result("cumulative", "Cumulative essentials", "figure", _curve),
-        Result("rmse", "Error of each model (RMSE)", "figure", _errors),
+        Result("rmse", "Error of each model", "figure", _errors),
         Result("planner", "How many screens do I need?", "figure", _planner),
     ],
     [_methods],

@@ -110,9 +110,9 @@ TOPIC = Topic(
     [
         *differences.GENE_RESULTS,
         *pairs.GENE_RESULTS,
-        Result("gene-against", "In my screen", "figure", _in_my_screen),
-        Result("gene-here", "Its evidence", "figure", _here),
-        Result("gene-everywhere", "Across all tissues", "figure", _everywhere, all_tissues=True),
+        Result("gene-against", "Evidence in my screen", "figure", _in_my_screen),
+        Result("gene-here", "Evidence in each screen", "figure", _here),
+        Result("gene-everywhere", "Evidence across all tissues", "figure", _everywhere, all_tissues=True),
         Result("gene-screens", "Screen by screen", "table", _screens),
     ],
     is_set_up=lambda run: bool(run.option("gene")),

@@ -199,7 +199,7 @@ TOPIC = Topic(
             lambda run: _by_method(run, "false_calls"),
             "thresholds_by_screen",
         ),
-        Result("frequency", "Frequency before and after", "figure", _frequency),
+        Result("frequency", "Call frequency before and after JLOE", "figure", _frequency),
         *enrichment_results("enrichment", _enriched),
     ],
     [_calling, _estimating, _comparing, lambda run: enrichment_sentence(run, _enriched(run))],

@@ -242,8 +242,10 @@ TOPIC = Topic(
         Result("lineage", "The genes", "genes", _genes, "chosen_genes"),
         Result("lineage-genes", "The genes of every tissue", "table", _every_gene),
         Result("common-essentials", "Common essentials", "list", _common),
-        Result("overlap", "Beside other core sets", "figure", _overlap_bars, "core_overlap"),
-        Result("overlap-expression", "Expression of each part", "figure", _overlap_expression, "core_overlap"),
+        Result("overlap", "Common essentials beside other core sets", "figure", _overlap_bars, "core_overlap"),
+        Result(
+            "overlap-expression", "Expression of the core sets' genes", "figure", _overlap_expression, "core_overlap"
+        ),
         *enrichment_results("lineage-enrichment", _enriched, "common_enrichment"),
         Result(
             "tissue-calls",
