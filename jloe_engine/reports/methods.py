@@ -33,6 +33,8 @@ def methods_text(run: Run, whole: Run | None = None) -> str:
         for write in topic.methods:
             with suppress(JloeError):
                 sentences.append(write(source))
+    credits = dict.fromkeys(screens.origin.credit for screens in run.opened.values())
+    sentences += [f"Source: {credit}" for credit in credits if credit]
     paragraph = " ".join(filter(None, sentences))
     cited = [citation for key, citation in CITATIONS.items() if key in paragraph]
     return "\n\n".join([paragraph, *cited]) + "\n"
@@ -47,8 +49,6 @@ def _data(analysis: Analysis) -> str:
         f"{counted(len(screens.names), 'screen')} ({screens.name}{tissue}) were analysed with the JLOE dashboard, "
         f"version {VERSION}."
     )
-    if origin.credit:
-        sentences.append(f"Source: {origin.credit}")
     if origin.symbols_updated:
         sentences.append("Gene symbols were updated to HGNC's approved ones.")
     if left_out := analysis.dataset.left_out:

@@ -160,7 +160,8 @@ def test_a_filtered_screen_is_not_offered_and_is_named_if_asked_for(client, work
             [part["controls"] for part in page_parts(client, page, **options) if "controls" in part]
         )
     assert "The quality filter leaves out MP46" in page_text(client, "rescued", screen="MP46", **options)
-    assert "The quality filter leaves out MP46" in page_text(client, "mine", mine='["MP46"]', **options)
+    against = {"mine": '["MP46"]', "reference": options["dataset"]}
+    assert "The quality filter leaves out MP46" in page_text(client, "mine", **against, **options)
 
 
 def test_each_tissues_unique_genes_follow_the_sidebar(workspace, pancancer):

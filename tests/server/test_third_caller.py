@@ -41,7 +41,7 @@ def test_it_appears_on_every_page(client, page, options, words):
     assert words in page_text(client, page, caller="majority", **options)
     parts = page_parts(client, page, caller="majority", **options)
     assert "'label': 'Majority'" in str(parts)
-    assert [part["card"] for part in parts if part.get("state") == "failed"] == []
+    assert [part for part in parts if "'className': 'problem'" in str(part)] == []
 
 
 def test_it_runs_from_the_command_line(tmp_path):
