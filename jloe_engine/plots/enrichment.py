@@ -28,7 +28,7 @@ def top_sets(table: pd.DataFrame) -> Figure:
     names, places = top.index.tolist(), np.arange(len(top))
     series = [("", "", BLUE)]
     if "minus_log10_q_before" in top:
-        series = [("_before", "Always-essentials", BLUE), ("", "With JLOE's rescues", ORANGE)]
+        series = [("_before", "Always-essentials", BLUE), ("", "With the rescued genes", ORANGE)]
     traces = [
         marks.bars(
             top[f"minus_log10_q{suffix}"],

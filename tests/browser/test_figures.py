@@ -128,6 +128,9 @@ def test_every_figure_is_whole_legible_and_explained(charts, driver):
         assert chart.title.split()[0] in words
         assert chart.caveat.casefold() in words.casefold()
         found += [f"{place} says '{word}'" for word in re.findall(r"(?i)\b(?:click|point at|hover|drag)\w*", words)]
+        key = [trace["name"] for trace in drawn["data"] if trace.get("showlegend")]
+        if len(set(key)) < len(key):
+            found.append(f"{place} has two entries of one name in its key")
         if not is_explained(chart.figure):
             found.append(f"{place} has a dashed line with no name, or whiskers with no note")
     for chart in {name: chart for (name, _), chart in charts.items()}.values():

@@ -48,13 +48,12 @@ def laid_out(figure: Figure, width: int, height: int = 0, title: str = "", note:
     height = max(height, math.ceil(top + tall + footer_height + EDGE))
     blocks = [Placed(block.frame, block.left + EDGE, block.top + top) for block in blocks]
 
-    layout = _with_blocks(figure, blocks, width, height)
+    layout = _with_blocks(figure, blocks, width, height, round(key_top))
     margin = layout["margin"]
     for entry, left, middle in entries:
-        # Across, "container" would make Plotly push the y axis's title into the plot.
+        # In the container's coordinates, a legend would make Plotly push the axes' titles away.
         x = (left - margin["l"]) / (width - margin["l"] - margin["r"])
-        place = {"x": x, "y": 1 - (key_top + middle) / height, "xref": "paper", "yref": "container"}
-        layout[entry.item["legend"]] = key.LOOK | place
+        layout[entry.item["legend"]] = key.LOOK | {"x": x, "y": 1 - middle / (height - margin["t"] - margin["b"])}
     for one in footer:
         across = margin["r"] - EDGE if one["x"] else EDGE - margin["l"]
         layout["annotations"].append(one | {"xshift": across, "yshift": one["yshift"] + EDGE - margin["b"]})
@@ -120,12 +119,11 @@ def _fitted(shelves: list[list[Block]], room: float, height: float) -> tuple[lis
     return best
 
 
-def _with_blocks(figure: Figure, blocks: list[Placed], width: int, height: int) -> dict[str, Any]:
-    """The layout, with margins around all the facets and each axis at its share of what is left."""
+def _with_blocks(figure: Figure, blocks: list[Placed], width: int, height: int, top: int) -> dict[str, Any]:
+    """The layout, with margins around the key and the facets, and each axis at its share of what is left."""
     spans = {name: block.span(name) for block in blocks for name in block.frame.spans}
-    (left, right), (top, bottom) = (
-        (min(ends), max(ends)) for ends in ([end for n in spans if n[0] == side for end in spans[n]] for side in "xy")
-    )
+    x_ends, y_ends = ([end for name in spans if name[0] == side for end in spans[name]] for side in "xy")
+    left, right, bottom = min(x_ends), max(x_ends), max(y_ends)
 
     def across(pixels: float) -> float:
         return (pixels - left) / (right - left)
