@@ -6,7 +6,7 @@ from typing import Any
 
 from jloe_engine.plots.theme import Figure, Trace, figure, heading
 
-SCREEN_PIXELS, HEADING_PIXELS = 480, 20  # the width that a facet has at least, in a card of two
+SCREEN_PIXELS, HEADING_PIXELS = 220, 20  # the least width of a facet on a desktop
 
 
 def combined(
@@ -20,7 +20,7 @@ def combined(
     above = HEADING_PIXELS if titles else 0
     between = margin["b"] + above + 8
     whole = rows * (tall + between) - between
-    apart = min((margin["l"] + margin["r"]) / (SCREEN_PIXELS + 80 * columns), 0.6 / columns)
+    apart = min((margin["l"] + margin["r"]) / (SCREEN_PIXELS * columns), 0.6 / columns)
     wide = (1 + apart) / columns - apart
 
     traces: list[Trace] = []
