@@ -23,7 +23,7 @@ from jloe_engine.plots.theme import (
     labelled,
     room_for,
     rule,
-    short,
+    shorts,
     texts,
 )
 from jloe_engine.studies.selective import Selective
@@ -51,15 +51,18 @@ def dropouts(difference: Difference) -> Figure:
     arms, measure = difference.arms, difference.contrast.measure
     control, treated = (difference.strongest[f"{arm}_{measure}"] for arm in ("control", "treated"))
     unit = "log2 fold change" if arms.start else "log2 abundance"
-    x, y = (axis(f"{short(arm.name, LONGEST_ARM)}: {unit}") for arm in (arms.control, arms.treated))
+    x, y = (axis(f"{name}: {unit}") for name in _arm_names(difference))
     ends = [max(control.min(), treated.min()), min(control.max(), treated.max())]
     equal = marks.line(ends, ends, GREY, "Equal", dash="dash", line={"width": 1})
     return _scatter(difference, control, treated, x, y, "%{x:.2f} against %{y:.2f}", equal)
 
 
+def _arm_names(difference: Difference) -> list[str]:
+    return shorts([difference.arms.control.name, difference.arms.treated.name], LONGEST_ARM)
+
+
 def _arms(difference: Difference, joint: str) -> str:
-    arms = difference.arms
-    return joint.join(short(arm.name, LONGEST_ARM) for arm in (arms.treated, arms.control))
+    return joint.join(reversed(_arm_names(difference)))
 
 
 def _scatter(
@@ -89,7 +92,7 @@ def leading_genes(difference: Difference) -> pd.Index:
 def replicates(difference: Difference) -> Figure:
     """The strongest genes, sample by sample."""
     genes = leading_genes(difference)
-    title = f"log2 against the mean of {short(difference.arms.control.name, LONGEST_ARM)}"
+    title = f"log2 against the mean of {_arm_names(difference)[0]}"
     note = "A point is one replicate's mean over the gene's guides."
     return _by_sample(
         difference, difference.by_replicate(genes), axis(title), note=note, shapes=[rule("x", 0, name="No change")]
@@ -98,25 +101,26 @@ def replicates(difference: Difference) -> Figure:
 
 def guides(difference: Difference, gene: str) -> Figure:
     """A gene's guides in both arms."""
-    reads = difference.guides_of(gene)
+    reads = difference.guides_of(gene).rename(index=lambda guide: guide.removeprefix(f"{gene}_"))
     note = "A point is one sample." + (f" The first {MOST_GUIDES} guides." if len(reads) > MOST_GUIDES else "")
     return _by_sample(difference, np.log2(reads.iloc[:MOST_GUIDES] + 1), axis("log2 (normalised reads + 1)"), note=note)  # type: ignore[arg-type]
 
 
 def _by_sample(difference: Difference, values: pd.DataFrame, x: dict[str, Any], **layout: Any) -> Figure:
     """A row for each of the table's, with a point for each sample."""
-    arms, names = difference.arms, [short(name, 30) for name in values.index]
+    arms, names = difference.arms, shorts(values.index.tolist(), 30)
+    control, treated = _arm_names(difference)
     roles = [
         ("Start", arms.start, INK, "line-ns-open", 0.0),
-        (arms.control.name, arms.control.samples, GREEN, "circle", -0.14),
-        (arms.treated.name, arms.treated.samples, PURPLE, "diamond", 0.14),
+        (control, arms.control.samples, GREEN, "circle", -0.14),
+        (treated, arms.treated.samples, PURPLE, "diamond", 0.14),
     ]
     traces = [
         marks.points(
             values[shown].to_numpy().ravel().round(3),
             np.repeat(np.arange(len(values)) + shift, len(shown)),
             colour,
-            short(name, LONGEST_ARM),
+            name,
             "%{text}: %{x:.2f}",
             text=texts(shown) * len(values),
             marker={"symbol": symbol, "opacity": 0.85},
@@ -154,10 +158,9 @@ def frequencies(selective: Selective, most: int = 20) -> Figure:
     group, panel = (100 * top[f"{side}_frequency"].to_numpy() for side in ("group", "panel"))
     gaps = np.full(len(top), np.nan)
     stems = marks.line(np.c_[panel, group, gaps].ravel(), np.c_[places, places, gaps].ravel(), GREY, line={"width": 1})
-    sides = [(selective.panel_name, panel, INK), (selective.group_name, group, VERMILION)]
+    sides = zip(shorts([selective.panel_name, selective.group_name], 30), (panel, group), (INK, VERMILION), strict=True)
     dots = [
-        linked(top.index, shares, places, colour, short(name, 30), "a hit in %{x:.0f}%", size=8)
-        for name, shares, colour in sides
+        linked(top.index, shares, places, colour, name, "a hit in %{x:.0f}%", size=8) for name, shares, colour in sides
     ]
     x = axis("Screens in which the gene is a hit (%)", range=[-3, 103])
     return figure([stems, *dots], x, labelled(names, down=True), 420, margin={"l": room_for(names)})

@@ -22,7 +22,7 @@ def pair_scatter(pair: Pair) -> Figure:
     traces = gene_points(wild_type, knockout, marked, "No hit in the knockout", "wild type %{x}, knockout %{y}")
     x, y = (axis(f"Highest {unit} in the {arm}", fixedrange=False) for arm in ("wild type", "knockout"))
     lines = [
-        rule("x", CLEARLY_DISPENSABLE, VERMILION, f"Clearly dispensable: under {CLEARLY_DISPENSABLE:g}"),
+        rule("x", CLEARLY_DISPENSABLE, VERMILION, f"Clearly dispensable: under −{-CLEARLY_DISPENSABLE:g}"),
         *(rule(side, threshold, INK, f"A hit: {threshold:g} or more") for side in "xy"),
     ]
     named = pair.table.index[: min(NAMED, len(pair.candidates))]

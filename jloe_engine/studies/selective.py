@@ -11,6 +11,7 @@ from jloe_engine.arrays import Bools, Ints, row_means
 from jloe_engine.errors import AnalysisError, counted, listing
 from jloe_engine.keywords import suggesting
 from jloe_engine.kinds import BINARY
+from jloe_engine.lines import MODEL_ID
 from jloe_engine.method.against import without_copies
 from jloe_engine.method.hits import Hits
 from jloe_engine.plottable import Chart, Plottable
@@ -79,8 +80,9 @@ class Selective(Plottable):
         table = pd.DataFrame(columns | dict(zip(names, tallies, strict=True)), index=group.screens.genes[own])
         if group.screens.kind is panel.screens.kind is not BINARY:
             table["score_difference"] = row_means(group.screens.values)[own] - row_means(panel.screens.values)[theirs]
-        if group.screens.expression is not None:
-            table["unexpressed"] = np.where(group.screens.expression.unexpressed[own].all(axis=1), "yes", "no")
+        # Other lines' expression can't stand in: what sets a lineage apart is silent in most of them.
+        if (expression := group.screens.expression) and (has_own := expression.columns >= 0).any():
+            table["unexpressed"] = np.where(expression.unexpressed[own][:, has_own].all(axis=1), "yes", "no")
         return table.iloc[np.lexsort((table["panel_frequency"] - table["group_frequency"], p))]
 
     @property
@@ -153,14 +155,15 @@ def compare_group(group: Hits, name: str, pool: Hits, pool_name: str) -> Selecti
             f"The group is all of {pool_name}, which leaves nothing to compare it with. "
             "Choose a smaller group, or another dataset as the panel."
         )
-    kept = candidates.difference(match_screens_by_line(members, others)["second"].tolist(), sort=False)
+    same_line = match_screens_by_line(members, others)
+    kept = candidates.difference(same_line["second"].tolist(), sort=False)
     if kept.empty:
         raise AnalysisError(f"{pool_name} has no lines but the group's own. Choose another dataset as the panel.")
     panel = others.select(kept)
     if is_other and panel.kind is not BINARY:  # the calls of two lines can agree by chance
         panel = without_copies(panel, members)
-    lines = dict(zip(others.names, others.line_names, strict=True))
-    copies = [next(iter(lines[screen]), screen) for screen in candidates.difference(panel.names, sort=False)]
+    lines = {screen: line for line, _, screen in same_line.to_numpy() if MODEL_ID.fullmatch(screen)}
+    copies = [lines.get(screen, screen) for screen in candidates.difference(panel.names, sort=False)]
     is_rest = len(candidates) < len(others.names)
     panel_name = f"the rest of {pool_name}" if is_rest else pool_name
     return Selective(group, Hits(panel, pool.settings), name, panel_name, copies, is_other)

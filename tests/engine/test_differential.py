@@ -154,6 +154,22 @@ def test_arms_that_were_transduced_apart_are_each_taken_from_their_own_start(cou
     assert set(differential(apart, **ARMS, treated_start="KO0").sensitisers) & {"G0", "G100"} == {"G0"}
 
 
+def test_a_small_library_with_hits_in_both_directions_and_no_replicates():
+    result = differential(two_arms(100), control="C1", treated="T1", start="T0")
+    assert set(SENSITISERS) <= set(result.sensitisers) and set(RESISTANCE) <= set(result.resistance)
+
+
+@pytest.mark.parametrize("replicates", [1, 3])
+def test_after_a_strong_selection_only_survivors_are_found(replicates):
+    counts, random = two_arms(3000, effects={}), np.random.default_rng(0)
+    for name in ARMS["treated"]:
+        lucky = (random.random(len(counts)) < 0.1) * random.exponential(0.3, len(counts))
+        counts[name] = random.poisson(counts[name] * np.where(counts["gene"].isin(RESISTANCE), 100, lucky))
+    result = differential(counts, **{arm: ARMS[arm][:replicates] for arm in ("control", "treated")}, start="T0")
+    assert set(result.resistance[:5]) == set(RESISTANCE) and len(result.hits) <= 6
+    assert "Most guides have no reads left in treated" in result.headline
+
+
 def test_a_panel_marks_common_essentials(counts):
     calls = pd.DataFrame(0, index=["G0", "G1"], columns=list("ABCDEFGHIJ"))
     calls.loc["G0"], calls.loc["G1", "A"] = 1, 1

@@ -27,6 +27,7 @@ def lines():
 def test_uveal_lines_need_what_the_literature_expects(uveal, pancancer):
     result = selective(uveal, pancancer)
     assert set(result.table.index[:20]) >= UVEAL_GENES
+    assert result.copies == ["Mel202"]
     assert "guide library" in result.headline and "score_difference" not in result.table
 
 
@@ -61,6 +62,17 @@ def test_the_panel_does_without_the_groups_lines(lines):
     group = Screens.from_frame(lines.scores.iloc[:, :10].rename(columns=lambda name: name.replace("LINE", "line-")) + 1)
     result = selective(group, lines)
     assert result.copies == list(lines.names[:10]) and result.table.loc["G0", "panel_screens"] == 30
+
+
+def test_only_the_groups_own_lines_can_say_that_a_gene_is_not_expressed(lines):
+    def result(levels):
+        expression = pd.DataFrame(5.0, lines.genes, list(levels))
+        expression.loc["G0"] = list(levels.values())
+        return selective(Screens.from_frame(lines.scores, expression=expression), group=list(lines.names[:10]))
+
+    others = dict.fromkeys(lines.names[10:], 0.0)
+    assert "does not express them: G0" in result(others | {"LINE0": 0.0}).headline
+    assert not result(others | {"LINE0": 6.0}).cautions and not result(others).cautions
 
 
 def test_a_group_too_small_for_the_fdr_says_so(lines):

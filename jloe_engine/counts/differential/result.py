@@ -9,7 +9,7 @@ import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats, row_means
 from jloe_engine.callers.calibrated.panel import COMMON
-from jloe_engine.counts.differential.scores import score
+from jloe_engine.counts.differential.scores import score, score_by_rank
 from jloe_engine.counts.differential.two_arms import Arm, TwoArms
 from jloe_engine.errors import AnalysisError, counted
 from jloe_engine.kinds import FOLD_CHANGE
@@ -37,8 +37,11 @@ class Contrast:
         from scipy.special import ndtr  # slow to import, and few pages need it
 
         arms, levels = self.arms, self.arms.levels
-        scores, tested = score(levels), slice(len(arms.genes))
+        scores, tested = (score_by_rank if arms.surviving else score)(levels), slice(len(arms.genes))
         z = scores.z[tested]
+        for arm, is_kept in arms.surviving.items():
+            # Where most guides are gone, a gene's absence says nothing.
+            z = np.where((levels.gene_sums(is_kept)[tested] > 1) & ((z > 0) == (arm is arms.treated)), z, 0)
         down, up = ndtr(z), ndtr(-z)
         columns = {
             "effect": scores.effect[tested],
@@ -190,9 +193,14 @@ class Difference(Plottable):
     @property
     def cautions(self) -> list[str]:
         """What this experiment can't tell apart."""
-        cautions = []
+        cautions = [
+            f"Most guides have no reads left in {arm.name}, so only genes that fare better there can be found."
+            for arm in self.arms.surviving
+        ]
         if not self.arms.has_replicates:
             cautions.append("With one replicate an arm, a batch difference can't be told from an interaction.")
+        if self.arms.surviving:
+            return cautions
         if self.arms.on_controls:
             cautions.append("Against control guides, an arm that grew for longer makes essential genes differ.")
         elif not self.arms.start:

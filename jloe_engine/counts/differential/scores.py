@@ -14,6 +14,7 @@ from jloe_engine.counts.differential import trends
 GUIDES_IN_BIN, ABUNDANCE_BINS = 500, 120
 GUIDES_IN_GROWTH_BIN, GROWTH_BINS = 200, 100
 GENES_IN_BIN, DROPOUT_BINS = 300, 80
+FEWEST_DROPOUT_BINS = 5  # so that a small library's hits of both directions don't share one
 LIKE_GROWTH = 0.1  # arms grew alike if their dropouts differ by less than this share
 GROWTH_DOUBT = 0.6  # the SD of a gene's own share of a difference in growth, where its likes have 1
 # The degrees of freedom that the trend counts for, beside those of a guide's or a gene's own replicates.
@@ -88,8 +89,20 @@ def score(levels: Levels) -> Scores:
         sure_growth = np.zeros(len(change))
         change -= trends.median(change[levels.anchors])
     noise = _noise(levels, change, abundance, alike)
-    z = _combined(levels, change, noise, sure_growth)
-    agreeing = levels.gene_sums(change / noise * np.sign(z)[levels.gene_of] >= 1)
+    return _scores(levels, change, change / noise, _combined(levels, change, noise, sure_growth))
+
+
+def score_by_rank(levels: Levels) -> Scores:
+    """After a strong selection, a few guides survive by luck, and only their ranks have a known distribution."""
+    control, treated = levels.means
+    change = treated - control - trends.median(treated - control)
+    guide_z = trends.normal_scores(change)
+    z = levels.gene_sums(guide_z) / np.sqrt(levels.guides)
+    return _scores(levels, change, guide_z, z / max(trends.spread(z), 1))
+
+
+def _scores(levels: Levels, change: Floats, guide_z: Floats, z: Floats) -> Scores:
+    agreeing = levels.gene_sums(guide_z * np.sign(z)[levels.gene_of] >= 1)
     return Scores(levels.gene_means(change), z, agreeing.astype(np.intp))
 
 
@@ -155,14 +168,14 @@ def _combined(levels: Levels, change: Floats, noise: Floats, sure_growth: Floats
 def _calibrated(levels: Levels, z: Floats, disagreement: Floats, growth: Floats) -> Floats:
     """Scaled to the spread of genes that don't differ, which is wider among genes that drop."""
     dropout = levels.gene_means(np.add(*levels.dropouts)) / 2
-    alike = trends.bins(dropout, GENES_IN_BIN, DROPOUT_BINS)
+    alike = trends.bins(dropout, min(GENES_IN_BIN, len(z) // FEWEST_DROPOUT_BINS), DROPOUT_BINS)
     if disagreement.any():
         relative, freedom = disagreement / disagreement.mean(), levels.gene_means(np.add(*levels.replicates) - 2.0)
         z = z / np.sqrt((GENE_PRIOR + freedom * relative) / (GENE_PRIOR + freedom))
         z = z / np.sqrt(np.maximum(trends.along(dropout, alike, relative, trends.mean), 1))
     if levels.anchors is None:
         z = z - trends.median(z)
-    overall = trends.spread(z) if levels.anchors is None else max(trends.calmer_tail(z), 1)
+    overall = trends.spread(z) if levels.anchors is None else max(trends.calmer_spread(z[levels.guides > 1]), 1)
     # Replicates tell how much wider only if the arms grew alike. Otherwise the genes' own spread must.
     if disagreement.any() and np.linalg.norm(growth) <= LIKE_GROWTH * np.linalg.norm(dropout):
         return z / overall

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
 
 from jloe_engine.arrays import Floats, Ints
 
@@ -35,6 +36,18 @@ def spread(values: Floats) -> float:
     """The SD about zero, with outliers pulled in."""
     limit = OUTLYING_SDS * MAD_TO_SD * median(np.abs(values)) or np.inf
     return max(float(np.sqrt(np.mean(values.clip(-limit, limit) ** 2) / VARIANCE_KEPT)), LEAST_SPREAD)
+
+
+def normal_scores(values: Floats) -> Floats:
+    """What a normal sample would have at each value's rank."""
+    from scipy.special import ndtri  # slow to import, and few pages need it
+
+    return np.asarray(ndtri((pd.Series(values).rank().to_numpy() - 0.5) / len(values)))
+
+
+def calmer_spread(values: Floats) -> float:
+    """That of the calmer side of zero, for values of which most may be real effects."""
+    return min(spread(side) for side in (values[values >= 0], values[values <= 0]) if len(side))
 
 
 def calmer_tail(values: Floats) -> float:

@@ -92,10 +92,20 @@ class TwoArms:
                 )
 
     @cached_property
+    def _mean_reads(self) -> Floats:
+        """As counted: a row for each arm."""
+        return np.array([row_means(self.guides.columns(arm.samples)) for arm in (self.control, self.treated)])
+
+    @cached_property
     def is_read(self) -> Bools:
         """Whether a guide has a count in each arm, and enough reads in the two."""
-        control, treated, _ = self._split(self.guides.columns(self.samples))
-        return np.asarray((row_means(control) + row_means(treated)) / 2 >= FEWEST_READS)
+        return np.asarray(self._mean_reads.mean(axis=0) >= FEWEST_READS)
+
+    @cached_property
+    def surviving(self) -> dict[Arm, Bools]:
+        """For an arm under so strong a selection that it lost most of the `rows`, those that it kept."""
+        kept = zip((self.control, self.treated), self._mean_reads[:, self.rows] >= FEWEST_READS, strict=True)
+        return {arm: is_kept for arm, is_kept in kept if is_kept.mean() < 0.5}
 
     @cached_property
     def rows(self) -> Ints:

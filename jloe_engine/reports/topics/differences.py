@@ -7,6 +7,7 @@ import pandas as pd
 
 from jloe_engine.counts.differential.conditions import conditions, contrast_of
 from jloe_engine.counts.differential.result import RESISTANCE, SENSITISER, Difference
+from jloe_engine.counts.differential.two_arms import TwoArms
 from jloe_engine.errors import AnalysisError, JloeError, SettingsError, counted, listing
 from jloe_engine.method.hits import Hits
 from jloe_engine.number_forms import FORMS
@@ -136,17 +137,23 @@ def _methods(run: Run) -> str:
     result = difference(run)
     arms = result.arms
     treated, control = (f"{arm.name} ({listing(arm.samples, 12)})" for arm in (arms.treated, arms.control))
-    steps = "centred on the control guides"
-    if not arms.on_controls:
-        dropout = f"dropout from {listing(arms.start, 12)}" if arms.start else "abundance"
-        steps = f"freed of their trends with the gene's {dropout} and the guide's abundance"
-    moderated = ", moderated by the agreement of replicates" if arms.has_replicates else ""
     return (
         f"Read counts of {treated} were compared with those of {control}, after median-ratio normalisation. The "
-        f"guides' log2 changes were {steps}, scaled by the SD of guides of like abundance{moderated}, and combined "
-        f"into a z-score for each of {counted(len(result.table), 'gene')}. One-sided normal p-values were corrected "
-        f"by the Benjamini-Hochberg method in each direction. {result.answer}"
+        f"guides' log2 changes were {_steps(arms)}, and combined into a z-score for each of "
+        f"{counted(len(result.table), 'gene')}. One-sided normal p-values were corrected by the Benjamini-Hochberg "
+        f"method in each direction. {result.answer}"
     )
+
+
+def _steps(arms: TwoArms) -> str:
+    if arms.surviving:
+        return f"ranked, since most guides had no reads left in {listing(arm.name for arm in arms.surviving)}"
+    dropout = f"dropout from {listing(arms.start, 12)}" if arms.start else "abundance"
+    centred = f"freed of their trends with the gene's {dropout} and the guide's abundance"
+    if arms.on_controls:
+        centred = "centred on the control guides"
+    moderated = " and the agreement of replicates" if arms.has_replicates else ""
+    return f"{centred}, weighted by the scatter of guides of like abundance{moderated}"
 
 
 def _pins(run: Run) -> dict[str, str]:
@@ -165,11 +172,11 @@ TOPIC = Topic(
     "arms",
     "Which genes matter more, or less, in one arm than in the other?",
     across_tissues(
-        Result("volcano", "Effect and evidence", "figure", _scatter(figures.volcano, _volcano_caption), _FILE),
+        Result("volcano", "Effect and p-value", "figure", _scatter(figures.volcano, _volcano_caption), _FILE),
         Result("arms-ranked", "Genes by rank", "figure", _scatter(figures.ranked, _ranked_caption), _FILE),
         Result("differences", "Genes by difference", "genes", _genes, _FILE),
         Result("dropouts", "Arm against arm", "figure", _scatter(figures.dropouts, _dropouts_caption), _FILE),
-        Result("arms-replicates", "Do the replicates agree?", "figure", _replicates),
+        Result("arms-replicates", "Agreement of replicates", "figure", _replicates),
         Result("arms-noise", "Replicates against each other", "table", _noise),
         *enrichment_results("arms-enrichment", _enriched),
     ),
@@ -177,4 +184,4 @@ TOPIC = Topic(
     is_set_up=lambda run: all(map(run.option, ARMS)),
     pins=_pins,
 )
-GENE_RESULTS = across_tissues(Result("gene-arms", "Its guides in both arms", "figure", _gene_guides))
+GENE_RESULTS = across_tissues(Result("gene-arms", "Guides in both arms", "figure", _gene_guides))

@@ -59,6 +59,11 @@ def selective(run: Run) -> Selective:
     return compare_group(own, name, run.analysis.of(dataset, tissue).hits, pool_name)
 
 
+def _subject(run: Run) -> str:
+    """Titles name the dataset anyway."""
+    return selective(run).title.removeprefix(f"{run.dataset_name} ").removesuffix(f" of {run.dataset_name}")
+
+
 def _figure(draw: Callable[[Selective], Figure], caption: str) -> Callable[[Run], Plot]:
     def make(run: Run) -> Plot:
         result = selective(run)
@@ -67,7 +72,7 @@ def _figure(draw: Callable[[Selective], Figure], caption: str) -> Callable[[Run]
             lambda: result.table,
             caption,
             result.caveat,
-            subject=result.title,
+            subject=_subject(run),
             place=run.dataset_name,
             tip="Click a gene for its scores.",
         )
@@ -82,7 +87,7 @@ def _genes(run: Run) -> Rows:
         f"Strongest first. A hit is {result.group.definition} in the group, and {result.panel.definition} in the "
         "panel. Rescues don't count, since borrowed evidence would blur this very difference."
     )
-    subject = result.title if shown == "all" else f"{SHOWN[shown].lower()} of {result.title}"
+    subject = _subject(run) if shown == "all" else f"{SHOWN[shown].lower()}, {_subject(run)}"
     hidden = ["group_hits", "group_screens", "panel_hits", "panel_screens"]
     return Rows(table, caption, result.caveat, subject=subject, place=run.dataset_name, titles=FDR_TITLE, hidden=hidden)
 
@@ -122,7 +127,7 @@ TOPIC = Topic(
     "selective",
     "Which genes do these lines need that other lines don't?",
     [
-        Result("selectivity", "Difference and evidence", "figure", _EVIDENCE, "selective"),
+        Result("selectivity", "Selective dependencies", "figure", _EVIDENCE, "selective"),
         Result("selective-frequencies", "In the group and in the panel", "figure", _FREQUENCIES, "selective"),
         Result("selective-genes", "Genes by selectivity", "genes", _genes, "selective"),
         *enrichment_results("selective-enrichment", _enriched),
