@@ -31,6 +31,7 @@ window.jloe = window.jloe || {};
     const card = grid.closest(".card"), length = lengthOf(grid);
     card.querySelector(".count").textContent = table.count;
     card.classList.toggle("short", table.total <= MOST_ROWS_SHOWN);
+    card.classList.toggle("empty", !table.total);
     grid.querySelector(".none").textContent = length ? "" : table.total ? "Nothing matches the search." : "There are none.";
     grid.querySelector("table").ariaRowCount = length + 1;
     // By the whole table's length, so that a search moves nothing on the page.

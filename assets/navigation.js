@@ -109,9 +109,9 @@ window.dash_clientside = Object.assign(window.dash_clientside || {}, { jloe: win
     const { rebuild = false, names } = request;
     // During a drag only the cards in sight follow, and a search or a sorting concerns only its own table.
     const skipped = dragging && !rebuild ? later : [];
-    const only = !rebuild && !behind && isOfTables(names) ? names.map((name) => rules.tables[name]) : null;
+    const searched = !rebuild && !behind && isOfTables(names) ? names.map((name) => rules.tables[name]) : null;
     const last = JSON.parse(localStorage.getItem(LAST_DATASET));
-    const body = JSON.stringify({ ...address, rebuild, later, skipped, only, last, pixels: narrowWidth() });
+    const body = JSON.stringify({ ...address, rebuild, later, skipped, searched, last, pixels: narrowWidth() });
     const response = await fetch(`${jloe.base}page`, { method: "POST", body, signal, headers: { "Content-Type": "application/json" } });
     if (!response.ok) throw new Error(`The server answered ${response.status}.`);
     await dashStarted;

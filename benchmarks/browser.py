@@ -31,6 +31,7 @@ PAGES = (
     "compare",
     "pairs",
     "tissues",
+    "selective",
     "fit",
     "saturation",
     "quality",
@@ -78,13 +79,14 @@ def chromium() -> Iterator[Chrome]:
         yield driver
 
 
-def _choices(screens: Screens, tissue: str) -> dict[str, str]:
-    """Fills every page: the tissue is its own reference and its own other dataset."""
+def _choices(screens: Screens, tissue: str, other: Screens) -> dict[str, str]:
+    """Fills every page. The same tissue of `other` is the reference and the other dataset."""
     names = screens.tissue(tissue).names.tolist()
     choices = {"dataset": screens.name, "tissue": tissue}
     choices |= {"wild_type": as_option(names[:2]), "knockout": as_option(names[2:4])}
+    choices |= {"selective_by": "picked", "selective_screens": as_option(names[:10])}
     for role in ("reference", "other", "pair_reference"):
-        choices |= {role: screens.name, f"{role}_tissue": tissue}
+        choices |= {role: other.name, f"{role}_tissue": tissue}
     return choices
 
 
@@ -122,8 +124,13 @@ def slider_times(driver: Chrome, url: str, address: str) -> list[float]:
 
 def sliders(inputs: Inputs) -> Tables:
     rows, draw = [], random.Random(inputs.seed)
-    large_panel = inputs.kept(simulate_panel(LARGE_TISSUES, seed=inputs.seed), "simulated 1200")
-    sizes = [_choices(inputs.paper_sized, LARGEST_TISSUE), _choices(large_panel, ALL)]
+    sizes = []
+    for tissues, tissue in ((TISSUE_SIZES, LARGEST_TISSUE), (LARGE_TISSUES, ALL)):
+        panels = [simulate_panel(tissues, seed=inputs.seed + step) for step in range(2)]
+        one, other = (
+            inputs.kept(panel, f"simulated {len(panel.names)}, {end}") for panel, end in zip(panels, "AB", strict=True)
+        )
+        sizes.append(_choices(one, tissue, other))
     with chromium() as driver, running() as server:
         for page in map(page_named, PAGES):
             option, start = ("min_quality", 0.7) if page.name == "quality" else ("threshold", draw.randint(12, 20) / 2)

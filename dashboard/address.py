@@ -36,6 +36,10 @@ def table_options(card: str) -> tuple[str, str]:
     return f"{card}.search", f"{card}.sort"
 
 
+def is_of_a_table(option: str) -> bool:
+    return option.endswith(table_options(""))
+
+
 @dataclass(frozen=True)
 class Address:
     page: str = HOME_PAGE

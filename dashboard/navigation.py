@@ -13,6 +13,7 @@ from dashboard.components import shell
 from dashboard.components.controls import control_id
 from dashboard.pages import PAGES, page_named
 from dashboard.pages.gene import SEARCH, matching_genes
+from dashboard.recent import RecentTables
 from dashboard.view import Site, View
 
 
@@ -39,7 +40,7 @@ def requested_view(site: Site, asked: Mapping[str, Any]) -> View:
     return View(site, address).settled
 
 
-def _parts(view: View, asked: Mapping[str, Any]) -> Iterator[render.Part]:
+def _parts(view: View, asked: Mapping[str, Any], recent: RecentTables) -> Iterator[render.Part]:
     """The page, in the order in which it is wanted: the answer, the cards in sight, and the others."""
     page = page_named(view.address.page)
     title = f"{page.tab or page.section} · JLOE"
@@ -48,17 +49,23 @@ def _parts(view: View, asked: Mapping[str, Any]) -> Iterator[render.Part]:
     if asked.get("rebuild"):
         yield {"frame": shell.page_frame(page, PAGES)}
         yield render.controls(view, page, PAGES)
-    only, skipped, later = (asked.get(name) or () for name in ("only", "skipped", "later"))
-    cards = [card for card in page.cards if card.name not in skipped and (not only or card.name in only)]
-    cards.sort(key=lambda card: card.name in later)
-    yield from render.results(view, page, cards, asked.get("pixels", 0))
+    searched, skipped, later = (asked.get(name) or () for name in ("searched", "skipped", "later"))
+    if searched:
+        cards = [recent.reused(card) for card in page.cards if card.name in searched]
+        yield from render.cards(view, cards)
+    else:
+        cards = [recent.kept(card) for card in page.cards if card.name not in skipped]
+        cards.sort(key=lambda card: card.name in later)
+        yield from render.results(view, page, cards, asked.get("pixels", 0))
 
 
 def add_route(routes: Blueprint, site: Site) -> None:
+    recent = RecentTables()
+
     @routes.post("/page")
     def page() -> Response:
         asked = request.get_json()
-        lines = (render.as_json(part) + b"\n" for part in _parts(requested_view(site, asked), asked))
+        lines = (render.as_json(part) + b"\n" for part in _parts(requested_view(site, asked), asked, recent))
         # The header keeps nginx from holding the first lines back until it has the last.
         return Response(lines, mimetype="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
 

@@ -55,14 +55,19 @@ def controls(view: View, page: Page, pages: Sequence[Page]) -> Part:
     return {"controls": {place: _quietly(make, view) for place, make in makers.items() if make}}
 
 
-def results(view: View, page: Page, cards: Sequence[Card], pixels: int = 0) -> Iterator[Part]:
+def results(view: View, page: Page, wanted: Sequence[Card], pixels: int = 0) -> Iterator[Part]:
     """Each as soon as it is computed. `pixels` is the width of a figure, in a window too narrow for the usual."""
     answer = attempt(page.answer, view)
     cause = str(answer) if isinstance(answer, JloeError) else None
     hints = _quietly(partial(sidebar.hints, page=page), view)
     yield {"words": {"answer": problem(answer) if cause else answer, "hints": hints}}
+    yield from cards(view, wanted, pixels, cause)
+
+
+def cards(view: View, wanted: Sequence[Card], pixels: int = 0, cause: str | None = None) -> Iterator[Part]:
+    """`cause` is what stopped the page's answer."""
     said = {cause}
-    for card in cards:
+    for card in wanted:
         made = attempt(partial(_card, card, pixels), view)
         if isinstance(made, JloeError):
             # One cause often stops several cards. Saying it once is enough, but for a card that can mend it.
