@@ -7,9 +7,20 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from benchmarks.counts import HAP1
 from benchmarks.inputs import LARGEST_TISSUE, Inputs
 from benchmarks.measure import Row, Tables, allocated, compared, duration, in_turns, times
-from jloe_engine import Analysis, Screens, analyse, rescue, rescue_against
+from jloe_engine import (
+    Analysis,
+    Screens,
+    analyse,
+    call,
+    read_screens,
+    rescue,
+    rescue_against,
+    selective,
+    simulate_panel,
+)
 from jloe_engine.arrays import Floats
 from jloe_engine.gene_search import find_gene
 from jloe_engine.method.priors import Priors
@@ -35,13 +46,13 @@ def drawn_jloe(scores: Floats, priors: Priors, random: np.random.Generator) -> t
     calls, odds, times_drawn = np.zeros(scores.shape), np.zeros(scores.shape), np.zeros(scores.shape[1])
     genes, size = np.arange(len(scores))[:, None], len(priors.values)
     for _ in range(DRAWS):
-        panel = random.choice(scores.shape[1], size, replace=False)
-        ranked = panel[np.argsort(-scores[:, panel], axis=1)]
+        draw = random.choice(scores.shape[1], size, replace=False)
+        ranked = draw[np.argsort(-scores[:, draw], axis=1)]
         ordered = scores[genes, ranked]
         called = np.logical_and.accumulate(ordered + priors.values >= priors.settings.cutoff, axis=1)
         calls[genes, ranked] += called
         odds[genes, ranked] += ordered + priors.values[called.cumsum(axis=1) - called]
-        times_drawn[panel] += 1
+        times_drawn[draw] += 1
     return calls / times_drawn, odds / times_drawn
 
 
@@ -52,11 +63,12 @@ def _jloe_rows(inputs: Inputs) -> list[Row]:
         drawn_jloe, colorectal.values, analyse(colorectal).rescue.priors, np.random.default_rng(inputs.seed)
     )
     exact, drawn = in_turns(partial(jloe, colorectal), draws)
-    rows = [compared("JLOE, 25 simulated screens", exact, "100 vectorised draws", drawn, "50× faster")]
-    for screens in (inputs.uveal, colorectal, panel.tissue(LARGEST_TISSUE), panel):
+    rows = [compared("JLOE, 25 simulated screens", exact, "100 vectorised draws", drawn)]
+    real = read_screens(inputs.uveal_file.with_name("uveal_replicates_bf.tsv.gz"))
+    for screens in (real, simulate_panel({"SKIN": 30}, seed=inputs.seed), panel.tissue(LARGEST_TISSUE), panel):
         ours, sort = in_turns(partial(jloe, screens), partial(np.argsort, screens.values, axis=1), rounds=21)
         what = f"JLOE, {len(screens.names)} {'simulated' if screens.simulated else 'real'} screens"
-        rows.append(compared(what, ours, "`numpy.argsort`", sort, "3×, then 2×" if screens.simulated else "none"))
+        rows.append(compared(what, ours, "`numpy.argsort`", sort))
     return rows
 
 
@@ -79,9 +91,16 @@ def _other_rows(inputs: Inputs) -> list[Row]:
     )
     reference, own = panel.tissue(LARGEST_TISSUE), panel.select([panel.tissue(COLORECTAL).names[0]])
     against, within = in_turns(partial(_against, own, reference), partial(jloe, reference))
+    hap1 = read_screens(inputs.shared / "expected/hap1_no_resampling.bf")
+    public = read_screens(inputs.uveal_file.with_name("pancancer_binary.tsv.gz"))
+    calibrated, unit = in_turns(
+        lambda: call(replace(hap1), panel=public).called,
+        partial(pd.read_csv, inputs.shared / "data/counts" / HAP1, sep="\t"),
+    )
     return [
-        compared("Fit, saturation and JLOE of 18 simulated tissues", tissues, "`pandas.read_csv`", parse, "1×"),
-        compared("One screen against 88, simulated", against, "JLOE on the 88", within, "1×"),
+        compared("Fit, saturation and JLOE of 18 simulated tissues", tissues, "`pandas.read_csv`", parse),
+        compared("One screen against 88, simulated", against, "JLOE on the 88", within),
+        compared("Calibrated calls of one real screen, with the panel", calibrated, "Reading the HAP1 counts", unit),
     ]
 
 
@@ -107,9 +126,11 @@ FEATURES: dict[str, Callable[[Analysis], object]] = {
     "One gene": lambda a: a.rescue.gene_table(find_gene(a.dataset, "PSMD4")),
     "One screen against the rest": lambda a: a.of(a.screens.select(a.screens.names[:1])).against(a).calls,
     "Wild type and knockout": _pair,
-    "Concordance": lambda a: a.concordance(replace(a)).table,
+    "Concordance": lambda a: a.concordance(a.of(a.screens.select(a.screens.names[1:]))).table,
+    "A group against the rest": lambda a: selective(a.screens.select(a.screens.names[:5]), a.dataset).table,
+    "Calibrated calls, once fitted": lambda a: a.by("calibrated").calls.is_called,
     "Screen quality": lambda a: a.of(replace(a.screens)).quality,
-    "Core and context, all tissues": lambda a: (a.lineages.table(), a.tissue_fits) if a.dataset.simulated else None,
+    "Core and context, all tissues": lambda a: (a.lineages.table, a.tissue_fits) if a.dataset.simulated else None,
 }
 
 
@@ -124,8 +145,8 @@ def _feature_rows(inputs: Inputs) -> list[Row]:
         taken = in_turns(*calls)
         row = {"Feature": name}
         row |= {
-            size: duration(t) if call() is not None else "–"
-            for size, t, call in zip(inputs.sizes, taken, calls, strict=True)
+            size: duration(t) if timed() is not None else "–"
+            for size, t, timed in zip(inputs.sizes, taken, calls, strict=True)
         }
         growth = {"Time, tenfold": taken[2] / taken[1], "Memory, tenfold": allocated(calls[2]) / allocated(calls[1])}
         rows.append(row | {title: times(ratio) for title, ratio in growth.items()})

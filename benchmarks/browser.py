@@ -167,5 +167,5 @@ def starts(inputs: Inputs) -> Tables:
         for title, used in {"Second start": ports, "Second start, empty browser cache": [0, 0]}.items():
             taken = [[start_time(driver, *pair)[0] for pair in zip(apps, used, strict=True)] for _ in range(STARTS)]
             ours, minimal = medians(taken)
-            rows.append(compared(title, ours, "A Dash app with one graph", minimal, "1.5×"))
+            rows.append(compared(title, ours, "A Dash app with one graph", minimal))
     yield "From the command to the first figure", rows

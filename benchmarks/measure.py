@@ -64,16 +64,9 @@ def times(ratio: float) -> str:
     return f"{ratio:.{2 if ratio < 10 else 1 if ratio < 30 else 0}f}×"
 
 
-def compared(what: str, ours: float, yardstick: str, theirs: float, target: str) -> Row:
-    ratio = f"{times(theirs / ours)} faster" if "faster" in target else times(ours / theirs)
-    return {
-        "What": what,
-        "Time": duration(ours),
-        "Yardstick": yardstick,
-        "Its time": duration(theirs),
-        "Ratio": ratio,
-        "Target": target,
-    }
+def compared(what: str, ours: float, yardstick: str, theirs: float) -> Row:
+    ratio = f"{times(theirs / ours)} faster" if theirs > 10 * ours else times(ours / theirs)
+    return {"What": what, "Time": duration(ours), "Yardstick": yardstick, "Its time": duration(theirs), "Ratio": ratio}
 
 
 def markdown(rows: list[Row]) -> str:
