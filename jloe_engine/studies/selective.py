@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from jloe_engine.arrays import Bools, Ints, row_means
+from jloe_engine.arrays import Bools, Floats, Ints, row_means
 from jloe_engine.errors import AnalysisError, counted, listing
 from jloe_engine.keywords import suggesting
 from jloe_engine.kinds import BINARY
@@ -61,7 +61,8 @@ class Selective(Plottable):
     @cached_property
     def tested(self) -> Screens:
         """The group's scores of those genes: the background for enrichment."""
-        return self.group.screens.only(self.rows[0])
+        screens, rows = self.group.screens, self.rows[0]
+        return screens.remembered((Selective, rows.tobytes()), lambda: screens.only(rows))
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -79,7 +80,7 @@ class Selective(Plottable):
         names = "group_hits", "group_screens", "panel_hits", "panel_screens"
         table = pd.DataFrame(columns | dict(zip(names, tallies, strict=True)), index=group.screens.genes[own])
         if group.screens.kind is panel.screens.kind is not BINARY:
-            table["score_difference"] = row_means(group.screens.values)[own] - row_means(panel.screens.values)[theirs]
+            table["score_difference"] = _means(group.screens)[own] - _means(panel.screens)[theirs]
         # Other lines' expression can't stand in: what sets a lineage apart is silent in most of them.
         if (expression := group.screens.expression) and (has_own := expression.columns >= 0).any():
             table["unexpressed"] = np.where(expression.unexpressed[own][:, has_own].all(axis=1), "yes", "no")
@@ -90,7 +91,7 @@ class Selective(Plottable):
         """For each row of the table, whether no line of the group expresses the gene."""
         return np.asarray(self.table.get("unexpressed", np.full(len(self.table), "no")) == "yes")
 
-    @property
+    @cached_property
     def hits(self) -> pd.DataFrame:
         return self.table[self.table["fdr"] <= self.max_fdr]
 
@@ -142,6 +143,10 @@ class Selective(Plottable):
         from jloe_engine.plots.differences import selectivity
 
         return Chart(selectivity(self), self.title, self.caveat)
+
+
+def _means(screens: Screens) -> Floats:
+    return screens.remembered(row_means, lambda: row_means(screens.values))
 
 
 def compare_group(group: Hits, name: str, pool: Hits, pool_name: str) -> Selective:

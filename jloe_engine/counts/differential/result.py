@@ -51,8 +51,8 @@ class Contrast:
             "guides": levels.guides[tested],
             "guides_agreeing": scores.agreeing[tested],
         }
-        for arm, dropout in zip(("control", "treated"), levels.dropouts, strict=True):
-            columns[f"{arm}_{self.measure}"] = levels.gene_means(dropout)[tested]
+        for role, dropout in zip(("control", "treated"), levels.dropouts, strict=True):
+            columns[f"{role}_{self.measure}"] = levels.gene_means(dropout)[tested]
         return pd.DataFrame(columns, index=arms.genes)
 
     @property
