@@ -3,6 +3,7 @@
 import textwrap
 import zipfile
 from concurrent.futures import Future
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -28,6 +29,7 @@ LARGEST_SHEET = 100_000  # cells; a larger table is only a CSV
 class _Bundle:
     view: View
     archive: zipfile.ZipFile
+    ending: ExitStack
     items: list[Item] = field(default_factory=list)
     drawing: list[tuple[Item, Future[list[bytes]]]] = field(default_factory=list)
     sheets: dict[str, pd.DataFrame] = field(default_factory=dict)
@@ -65,7 +67,9 @@ class _Bundle:
         except TooLowError:
             figure = for_download(plot.figure, result.heading(self.view, plot), plot.caveat, self.view.option("width"))
             item.caption += " This figure is taller than was asked, since its parts would not fit."
-        self.drawing.append((item, order_files(figure, ["svg", "pdf"])))
+        order = order_files(figure, ["svg", "pdf"])
+        self.drawing.append((item, order))
+        self.ending.callback(order.cancel)  # should the bundle fail
 
     def add_workbook(self, methods: str) -> None:
         numbers = {name: str(number) for number, name in enumerate(self.sheets, 3)}
@@ -92,12 +96,12 @@ class _Bundle:
 def write_bundle(view: View, path: Path, progress: Progress) -> None:
     """Tables of every gene in every screen are left to `jloe run`, which the settings file repeats."""
     results = [(topic, result) for topic in set_up(view) for result in topic.results if result.kind != "matrices"]
-    path.parent.mkdir(parents=True, exist_ok=True)
     with (
         writing("The bundle was not made"),
         zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        ExitStack() as ending,
     ):
-        bundle = _Bundle(view, archive)
+        bundle = _Bundle(view, archive, ending)
         for index, (topic, result) in enumerate(results):
             view.progress = stage(stage(progress, 0, 2), index, len(results))
             view.progress(0, result.title)

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from jloe_engine.errors import JloeError
-from jloe_engine.plots import marks, printing
+from jloe_engine.plots import chrome, marks, printing
 from jloe_engine.plots.export import for_download
 from jloe_engine.plots.theme import BLUE, axis, figure
 
@@ -29,8 +29,8 @@ def words(svg):
     return ["".join(text.itertext()) for text in ElementTree.fromstring(svg).iter(f"{SVG}text")]
 
 
-def chrome():
-    return psutil.Process(printing._PRINTER.browser.subprocess.pid)
+def running():
+    return psutil.Process(printing._printer().chrome.browser.subprocess.pid)
 
 
 def test_files_have_the_size_asked_for_and_keep_their_text_as_text():
@@ -49,14 +49,14 @@ def test_several_threads_share_one_chrome_and_a_dead_one_is_replaced():
         return printing.print_figures([small(title)], ["svg"])[0][0]
 
     draw("First")
-    first = chrome()
+    first = running()
     with ThreadPoolExecutor(4) as pool:
         assert all(title in words(svg) for title, svg in zip("ABCD", pool.map(draw, "ABCD"), strict=True))
-    assert chrome() == first
+    assert running() == first
     first.children()[0].kill()
     first.wait(20)
     assert "Again" in words(draw("Again"))
-    assert chrome() != first
+    assert running() != first
 
 
 def test_nothing_is_left_when_python_ends(tmp_path_factory):
@@ -81,7 +81,7 @@ def ubuntu_user(monkeypatch, tmp_path):
 
     printing.close_chrome()
     monkeypatch.setattr(platform, "version", lambda: "#51-Ubuntu SMP")
-    monkeypatch.setattr(printing, "_is_root", lambda: False)
+    monkeypatch.setattr(chrome, "_is_root", lambda: False)
     monkeypatch.setattr(chromium, "chromium_based_browsers", {})
     monkeypatch.setattr(chromium, "get_chrome_download_path", lambda mkdir: tmp_path / "chrome")
     return tmp_path / "chrome"
