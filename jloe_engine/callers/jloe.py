@@ -123,6 +123,9 @@ class JloeCalls(Calls):
         return values
 
     def evidence(self, cells: Cells) -> dict[str, np.ndarray]:
+        rows, places = np.unique(cells[0], return_inverse=True)
+        if 0 < len(rows) < len(self.screens.genes) and "odds" not in vars(self):  # a table needs only its own genes'
+            return self._of_genes(rows).evidence((places, cells[1]))
         scores, odds = self.scaled.screens.values[cells], self.odds[cells]
         columns: dict[str, np.ndarray] = {score_column(self.scaled.screens.kind): scores}
         columns |= {"prior": odds - scores, "log_odds": odds, "call_frequency": self.frequency[cells]}
@@ -203,9 +206,8 @@ class JloeCalls(Calls):
         )
         return " ".join(sentences)
 
-    def _of_gene(self, row: int) -> "JloeCalls":
-        """From one gene's scores and the priors, without the work of all the other genes."""
-        rows = np.array([row])
+    def _of_genes(self, rows: Ints) -> "JloeCalls":
+        """From some genes' scores and the priors, without the work of all the others."""
         groups = [replace(group, result=group.result.only(rows)) for group in self.groups]
         return JloeCalls(
             self.screens.only(rows), self.settings, Hits(self.scaled.screens.only(rows), self.settings), groups
@@ -213,7 +215,7 @@ class JloeCalls(Calls):
 
     def gene_table(self, row: int) -> pd.DataFrame:
         if len(self.screens.genes) > 1:
-            return self._of_gene(row).gene_table(0)
+            return self._of_genes(np.array([row])).gene_table(0)
         score = score_column(self.scaled.screens.kind)
         table = super().gene_table(0).sort_values(score, ascending=False, kind="stable")
         cutoffs = pd.Series(self._cutoffs, self.screens.names)
@@ -227,7 +229,7 @@ class JloeCalls(Calls):
 
     def reason(self, row: int, column: int) -> str:
         if len(self.screens.genes) > 1:
-            return self._of_gene(row).reason(0, column)
+            return self._of_genes(np.array([row])).reason(0, column)
         scaled, cutoff = self.scaled.screens, self._cutoffs[column]
         if self.is_hit[0, column] or np.isnan(cutoff):
             return plain_reason(Hits(self.screens, self.settings), 0, column)
@@ -244,7 +246,7 @@ class JloeCalls(Calls):
     def explain(self, row: int, screen: str = "") -> Explanation:
         from jloe_engine.plots.rescue import ranked_scores
 
-        gene = self._of_gene(row)
+        gene = self._of_genes(np.array([row]))
         group = next((group for group in gene.groups if screen in group.result.hits.screens.names), gene.groups[0])
         result, caption = group.result, "Each call lowers the cutoff below it, from the dashed threshold down."
         if isinstance(result, Against):

@@ -90,7 +90,7 @@ def _daisy(run: Run) -> Plot:
         lambda: petals,
         "Every tissue needs the centre, and the context essentials of its own petal.",
         run.dataset.caveat,
-        tip="Click a number to list them.",
+        tip="Click a petal to list it.",
     )
 
 
