@@ -33,7 +33,7 @@ def _awaits_lists(view: View) -> bool:
 
 def _answer(view: View) -> Children:
     if _awaits_lists(view):
-        return public_panel.offer(view, "One more step: every gene gets a probability, and the list an FDR,")
+        return public_panel.offer(view, "One more step. Your screens can be called at a chosen FDR")
     calls, screen = my_calls(view), shown_screen(view)
     if isinstance(calls, CalibratedCalls):
         said = _calibrated(view, calls, screen)
@@ -59,18 +59,20 @@ def _calibrated(view: View, calls: CalibratedCalls, screen: str) -> list[Childre
             public_panel.offer(view, "Its borderline genes can be rescued"),
         ]
     doubt = "{:.0%} to {:.0%} may be false".format(*appraisal.new_fdr(screen)) if new else "the panel has them all"
-    rescued = (
-        f" An estimated {FORMS['share'](appraisal.rescue_fdr(screen))} of the rescues are false." if rescues else ""
-    )
+    errors = [FORMS["share"](share) for share in (appraisal.fdr(screen), appraisal.rescue_fdr(screen))]
+    said = ["An estimated {} of the list is false, and {} of the rescues.".format(*errors)] if rescues else []
+    said.append(calls.basis)
+    if lacking := int((calls.calibration.tally.measured == 0).sum()):
+        said.append(f"It lacks {lacking:,} of your genes, often for an outdated symbol: those stand on their score.")
     return [
         sentence(f"{found}: {hits:,} from your screen alone, {rescues:,} with the panel."),
         numbers(
-            (f"{new:,}", "new among the hits", doubt),
+            (f"{new:,}", "new hit" if new == 1 else "new hits", doubt),
             (f"{common:,}", "rescued: common essentials", "nearly every line needs them"),
             (f"{rescues - common:,}", "rescued: context genes", "they deserve more doubt"),
             (f"{undropped:,}", "did not drop", "though common essentials"),
         ),
-        hint(f"{calls.basis}{rescued}"),
+        hint(" ".join(said)),
     ]
 
 
@@ -106,7 +108,8 @@ def _controls(view: View) -> list[Children]:
             offered = {name: offered.get(name, name) for name in view.many("mine", usual)}
         if len(offered) > 1 or view.option("my_screen"):
             menus.append(controls.dropdown(view, "my_screen", "Screen", offered, _usual_screen(view)))
-    return [*menus, forms.quick_import()]
+    # The zone is the way in while only simulated screens are open, and steps back afterwards.
+    return [*menus, html.Div(forms.quick_import(), className="way-in" if view.dataset.simulated else "way-in slim")]
 
 
 def _usual_screen(view: View) -> str | None:

@@ -41,7 +41,7 @@ def offer(view: View, gain: str) -> Children:
         f"{resource.title}: {resource.makers}. Terms: {resource.terms}." for resource in resources.values()
     )
     parts = [
-        html.P(f"{gain} with {' and '.join(needed)}, under 1 MB."),
+        html.P(f"{gain} with {' and '.join(needed)} (under 1 MB)."),
         html.Div(button(label, "fetch-panel", " ".join(resources), "button primary"), className="row"),
         hint(terms),
     ]
@@ -58,9 +58,7 @@ def appraised(view: View, calls: Calls, screen: str = "") -> Children:
         said = view.analysis.appraise(calls).sentence(screen)
     except JloeError as error:
         return hint(f"There is no estimated FDR. {error}")
-    return html.Div(
-        [html.P(said, className="appraisal"), offer(view, "The estimate is closer, and rescues are split,")]
-    )
+    return html.Div([html.P(said, className="appraisal"), offer(view, "The estimate gets much closer")])
 
 
 def _fetch(view: View, keys: str, progress: Progress) -> Outcome:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from jloe_engine.arrays import Floats
 from jloe_engine.callers.calibrated.appraisal import NEW
@@ -34,14 +35,15 @@ from jloe_engine.plots.theme import (
 )
 from jloe_engine.words import capitalised, exact_percent
 
-NAMED_GENES = 10
+NAMED_GENES = 8
+SHARES_MARKED = (0, 0.01, RARE, 0.2, 0.5, COMMON, 1)
 PERCENT = {"tickformat": ".0%"}
 
 
 def _references(curves: pd.DataFrame) -> list[Trace]:
     sides = (
-        ("non_essential_density", GREY, "Reference non-essentials"),
-        ("essential_density", SKY, "Reference essentials"),
+        ("non_essential_density", GREY, "Non-essentials"),
+        ("essential_density", SKY, "Essentials"),
     )
     return [
         marks.line(curves.index, curves[column], colour, name, fill="tozeroy", fillcolor=f"rgba{_tint(colour)}")
@@ -59,9 +61,9 @@ def references_and_evidence(curves: pd.DataFrame, unit: str) -> Figure:
     return figure(
         [*_references(curves), evidence],
         axis(capitalised(unit)),
-        axis("Density of genes", rangemode="tozero", showticklabels=False, ticks=""),
+        axis("Density of reference genes", rangemode="tozero", showticklabels=False, ticks=""),
         margin={"l": 36, "r": 54},
-        yaxis2=axis("Evidence (log2 odds)", overlaying="y", side="right"),
+        yaxis2=axis("Evidence (log2 odds)", overlaying="y", side="right", tickmode="auto"),
     )
 
 
@@ -85,8 +87,14 @@ def similar_lines(table: pd.DataFrame) -> Figure:
     return figure([bars], x, labelled(names, down=True), margin={"l": room_for(names), "t": 8})
 
 
-def score_against_panel(table: pd.DataFrame, score: str, unit: str) -> Figure:
-    """Genes of one screen, strongest first, by their score and their frequency in the panel."""
+def score_against_panel(table: pd.DataFrame, score: str, unit: str, screens: int) -> Figure:
+    """Genes of one screen, strongest first, by their score and their frequency in a panel of that many `screens`."""
+
+    def height(shares: ArrayLike) -> Floats:
+        """Log odds, as in the prior, which leaves room for the names of rare genes."""
+        hits = np.asarray(shares) * screens
+        return np.asarray(np.log((hits + 0.5) / (screens - hits + 0.5)).round(3))
+
     verdicts, new = table["verdict"].to_numpy(), table["panel_class"].to_numpy() == NEW
     groups = {
         "Not called": (verdicts == "not called", PALE),
@@ -96,18 +104,21 @@ def score_against_panel(table: pd.DataFrame, score: str, unit: str) -> Figure:
     }
     traces = []
     for name, (chosen, colour) in groups.items():
-        rows, hover = table[chosen], "%{text}: %{x:.2f}, a hit in %{y:.1%} of the panel"
-        click = {"text": texts(rows.index), "meta": on_click("gene", gene=by_point(rows.index))}
-        x, y = rows[score].to_numpy(), rows["panel_frequency"].to_numpy().round(4)
-        traces.append(marks.points(x, y, colour, name, hover, 4, type="scattergl", **click))
+        rows, hover = table[chosen], "%{text}: %{x:.2f}, a hit in %{customdata:.1%} of the panel"
+        x, shares = rows[score].to_numpy(), rows["panel_frequency"].to_numpy()
+        more = {"text": texts(rows.index), "customdata": shares.round(4), "type": "scattergl"}
+        click = on_click("gene", gene=by_point(rows.index))
+        traces.append(marks.points(x, height(shares), colour, name, hover, 4, meta=click, **more))
     lines = [
-        rule("y", COMMON, name=f"Common essentials, from {COMMON:.0%}"),
-        rule("y", RARE, VERMILION, f"New, under {RARE:.0%}"),
+        rule("y", float(height(COMMON)), name=f"Common essentials, from {COMMON:.0%}"),
+        rule("y", float(height(RARE)), VERMILION, f"New, under {RARE:.0%}"),
     ]
-    x_axis, y_axis = axis(capitalised(unit), fixedrange=False), axis("Hits in the panel", fixedrange=False, **PERCENT)
+    marked = [share for share in SHARES_MARKED if share == 0 or share * screens >= 1]
+    ticks = {"tickvals": height(marked).tolist(), "ticktext": [f"{share:.0%}" for share in marked]}
+    x_axis, y_axis = axis(capitalised(unit), fixedrange=False), axis("Hit in the panel", fixedrange=False, **ticks)
     plain = figure(traces, x_axis, y_axis, shapes=lines, legend={"itemsizing": "constant"})
     named = table[new].head(NAMED_GENES)
-    return with_names(plain, named.index, named[score], named["panel_frequency"])
+    return with_names(plain, named.index, named[score], height(named["panel_frequency"]))
 
 
 def gene_story(calls: CalibratedCalls, row: int, screen: str) -> Figure:
@@ -117,7 +128,7 @@ def gene_story(calls: CalibratedCalls, row: int, screen: str) -> Figure:
     among = figure(
         _references(curves),
         axis(f"{capitalised(calls.screens.kind.unit)} in {screen}"),
-        axis("Density of genes", rangemode="tozero", showticklabels=False, ticks=""),
+        axis("Density of reference genes", rangemode="tozero", showticklabels=False, ticks=""),
         shapes=[rule("x", fit.scale.score(fit.dropout)[row], VERMILION, gene)],
     )
     parts = {f"{gene} among the references": among}

@@ -73,7 +73,7 @@ def test_the_methods_tell_only_what_was_done():
     alone, small, large = (called(scored(4), panel).description for panel in (None, binary_panel(4, 20), PANEL))
     assert "second prior" not in alone
     assert "rescued" not in alone
-    assert "20 screens of P" in small
+    assert "a panel of 20 screens (P)" in small
     assert "most like" not in small
     assert "the 40 most like" in large
     assert "guide" not in large
@@ -126,7 +126,7 @@ def test_any_callers_lists_get_an_fdr_and_a_split():
     assert appraisal.rescue_fdr("S2") == pytest.approx((1 - probability[by_jloe.is_rescued[:, 2], 2]).mean())
     common = (by_jloe.is_rescued & (PANEL.values.mean(axis=1) >= 0.9)[:, None]).sum()
     assert 0 < appraisal.counts["common_rescues"].sum() == common < by_jloe.is_rescued.sum()
-    assert f"common essentials make {common:,}" in appraisal.description
+    assert f"Common essentials account for {common:,} rescues" in appraisal.description
     without = appraise(by_jloe, MARKERS, None)
     assert without.rescue_fdr() > appraisal.rescue_fdr()
     assert "upper bounds" in without.sentence()

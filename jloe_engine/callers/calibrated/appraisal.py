@@ -22,8 +22,8 @@ COMMON_ESSENTIAL, CONTEXT_GENE, NEW, RARELY_A_HIT, NOT_IN_PANEL = CLASSES = (
     "not in panel",
 )
 DEFINITIONS = (
-    f"A common essential is a hit in at least {COMMON:.0%} of the panel, and a context gene in less. A hit that "
-    f"under {RARE:.0%} of the panel has is new."
+    f"A common essential is a hit in at least {COMMON:.0%} of the panel, and any other is a context gene. A hit "
+    f"that under {RARE:.0%} of the panel has is new."
 )
 
 
@@ -132,8 +132,8 @@ class Appraisal:
         totals = (self.counts.loc[[screen]] if screen else self.counts).sum()
         common, context = (int(totals[name]) for name in ("common_rescues", "context_rescues"))
         return (
-            f"{estimate} Of {counted(common + context, 'rescue')}, common essentials make {common:,} and context "
-            f"genes, which deserve more doubt, {context:,}."
+            f"{estimate} Common essentials account for {counted(common, 'rescue')}, and context genes, which deserve "
+            f"more doubt, for {context:,}."
         )
 
     @property
@@ -143,7 +143,7 @@ class Appraisal:
         panel, used = calibration.panel, len(calibration.fits().summaries)
         basis = "with no panel"
         if panel:
-            basis = f"with the {counted(len(panel.used), 'screen')} of {panel.screens.name} as the panel"
+            basis = f"with a panel of {counted(len(panel.used), 'screen')}, {panel.screens.name}"
         among = "" if used == len(self.calls.screens.names) else f", in {used:,} of the screens"
         method = (
             "The false discovery rate of a list was estimated as the mean, over its calls, of one less the "

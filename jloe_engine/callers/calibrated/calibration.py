@@ -31,6 +31,7 @@ class Summary:
     rows: Ints  # the genes that are called at some FDR
     hit_from: Floats  # for each of those
     called_from: Floats
+    raised: Ints  # those whose prior the panel raised
 
     @classmethod
     def of(cls, fit: ScreenFit) -> "Summary":
@@ -38,7 +39,8 @@ class Summary:
         rows = np.flatnonzero(np.isfinite(called_from))
         support = fit.support
         lent = (len(support.screens), support.similar is not None, support.has_copy) if support else (0, False, False)
-        return cls(fit.scale, fit.weighs_guides, *lent, rows, fit.hit_from[rows], called_from[rows])
+        raised = rows[fit.prior[rows] > fit.own_prior]
+        return cls(fit.scale, fit.weighs_guides, *lent, rows, fit.hit_from[rows], called_from[rows], raised)
 
 
 @dataclass(frozen=True, eq=False)

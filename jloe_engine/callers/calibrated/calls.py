@@ -105,7 +105,7 @@ class CalibratedCalls(Calls):
     def basis(self) -> str:
         if not (panel := self.calibration.panel):
             return "With no panel, each screen stands alone and nothing is rescued."
-        return f"With the {counted(len(panel.used), 'screen')} of {panel.screens.name} as the panel."
+        return f"The panel has {counted(len(panel.used), 'screen')} ({panel.screens.name})."
 
     @property
     def description(self) -> str:
@@ -145,6 +145,7 @@ class CalibratedCalls(Calls):
             self.calibration.tally.frequency[row] if summary.panel_screens else np.nan,
             self.is_hit[row, column],
             self.is_called[row, column],
+            row in summary.raised,
             unexpressed(self.screens, column)[row],
         )
         return case.reason(self.settings.max_fdr)
@@ -160,7 +161,7 @@ class CalibratedCalls(Calls):
         return Explanation(
             table,
             lambda labels: gene_story(self, row, screen),
-            f"In {screen}: the score gives the evidence, the panel lends a prior, and both give the probability.",
+            f"By the calibrated caller, in {screen}. Its score is the evidence, and a panel may raise its prior.",
         )
 
 

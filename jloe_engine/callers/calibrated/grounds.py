@@ -5,6 +5,7 @@ import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats
 from jloe_engine.callers.calibrated.model import ScreenFit, Support
+from jloe_engine.lines import MODEL_ID
 from jloe_engine.screens import Screens
 
 CURVE_POINTS, LINES_SHOWN = 160, 12
@@ -38,6 +39,10 @@ def calls_by_fdr(fit: ScreenFit, max_fdr: float) -> pd.DataFrame:
     return pd.DataFrame(columns, pd.Index(fdrs, name="fdr"))
 
 
+def _is_id(name: str) -> bool:
+    return MODEL_ID.fullmatch(name) is not None
+
+
 def most_similar_lines(support: Support, panel: Screens) -> pd.DataFrame | None:
     """None where too few genes tell the panel's lines apart."""
     if support.likeness is None:
@@ -45,7 +50,7 @@ def most_similar_lines(support: Support, panel: Screens) -> pd.DataFrame | None:
     order = np.argsort(-support.likeness, kind="stable")[:LINES_SHOWN]
     columns, known = support.screens[order], panel.line_names
     table = {
-        "line": [next(iter(known[column]), panel.names[column]) for column in columns],
+        "line": [min([*known[column], panel.names[column]], key=_is_id) for column in columns],
         "tissue": [panel.tissues[column] for column in columns],
         "likeness": support.likeness[order],
     }

@@ -31,8 +31,8 @@ def methods(calibration: Calibration, max_fdr: float) -> str:
         marked = f"; {panel.screens.caveat}" if panel.screens.caveat else ""
         similar = any(summary.weighs_similar for summary in summaries)
         sentences.append(
-            f"A second prior was fitted on how often each gene is a hit in the {counted(len(panel.used), 'screen')} of "
-            f"{panel.screens.name} ({panel.definition}{marked})"
+            f"A second prior was fitted on how often each gene is a hit ({panel.definition}) in a panel of "
+            f"{counted(len(panel.used), 'screen')} ({panel.screens.name}{marked})"
             + (f", and in the {SIMILAR} most like the screen" if similar else "")
             + ". Each gene took the larger of the two priors."
         )
@@ -60,6 +60,7 @@ class Case:
     panel_frequency: float  # NaN where no panel knows the gene
     is_hit: bool
     is_called: bool
+    is_raised: bool
     is_unexpressed: bool
 
     def reason(self, max_fdr: float) -> str:
@@ -71,9 +72,11 @@ class Case:
             new = f" It is new: {in_panel}, so check its guides." if self.panel_frequency < RARE else ""
             return f"{self.score} is enough by itself: its probability is {chance}.{new}"
         if self.is_called:
-            if not self.panel_frequency >= RARE:
-                return f"{self.score} just falls short by itself. At {chance}, it fits the panel's longer list."
-            return f"{self.score} falls short by itself, but the gene is {in_panel}, which gives it {chance}."
+            if not self.is_raised:
+                return (
+                    f"{self.score} gives it {chance}. The panel adds so many surer genes that the list has room for it."
+                )
+            return f"{self.score} falls short by itself, but the gene is {in_panel}, which raises it to {chance}."
         if self.dropout <= 0:
             common = f" It is {in_panel}: its guides failed, or this line does without it."
             return f"{self.score} shows no dropout at all.{common if self.panel_frequency >= COMMON else ''}"

@@ -40,7 +40,8 @@ def my_caller(run: Run) -> str:
     """Apart from the other pages' caller, so that those stay on the paper's."""
     elsewhere = run.option("caller", DEFAULTS["caller"])
     usual = calibrated.CALLER.name if elsewhere == DEFAULTS["caller"] else elsewhere
-    return run.option("my_caller", jloe.CALLER.name if run.partner_name("reference") else usual)
+    is_against = run.partner_name("reference") or run.option("mine")  # which only JLOE has
+    return run.option("my_caller", jloe.CALLER.name if is_against else usual)
 
 
 def is_by_jloe(run: Run) -> bool:

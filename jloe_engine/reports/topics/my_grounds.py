@@ -38,16 +38,16 @@ def calls_by_fdr(calls: CalibratedCalls, screen: str) -> Plot:
 
 def against_panel(calls: CalibratedCalls, screen: str) -> Plot | None:
     fit, tally, kind = calls.fit(screen), calls.calibration.tally, calls.screens.kind
-    if fit.support is None:
+    if (support := fit.support) is None:
         return None
-    # The rest of the genome would be one blot in the corner.
-    telling = (tally.measured > 0) & ((fit.dropout > 2 * fit.scale.non_essential_sd) | ~tally.is_rare)
+    # The rest of the genome would be one blot.
+    telling = (tally.measured > 0) & ((fit.dropout > fit.scale.non_essential_sd) | tally.is_common)
     table = calls.table_of(in_screen(calls, screen, telling[:, None] | calls.is_called))
     table = table.dropna(subset=["probability", "panel_frequency"]).sort_values("dropout", ascending=False)
     return Plot(
-        lambda: plots.score_against_panel(table, score_column(kind), kind.unit),
+        lambda: plots.score_against_panel(table, score_column(kind), kind.unit, len(support.screens)),
         lambda: table,
-        "The more of the panel needs a gene, the less its score must prove. Genes that drop in neither are left out.",
+        "The more of the panel needs a gene, the less its score must prove. Most genes that don't drop are left out.",
         calls.caveat,
         subject=screen,
         tip="Click a gene for its reasons.",
@@ -67,7 +67,7 @@ def did_not_drop(calls: CalibratedCalls, screen: str) -> Rows | None:
     if calls.fit(screen).support is None:
         return None
     table = calls.table_of(in_screen(calls, screen, calls.did_not_drop))
-    caption = f"None of these drops in {screen}: either its guides failed, or this line does without it."
+    caption = f"No dropout at all in {screen}. Either their guides failed, or this line does without them."
     hidden = ["screen", "verdict", "probability", "q_value", "panel_class", "caution"]
     return Rows(table.iloc[::-1], caption, calls.caveat, subject=screen, hidden=hidden)
 
