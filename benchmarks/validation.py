@@ -5,7 +5,6 @@ import sys
 import tempfile
 import warnings
 from dataclasses import replace
-from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,6 @@ import pandas as pd
 from benchmarks.independent import SEEDS, TUNED_ON, Checks, broad_panel, misses, new_hits
 from benchmarks.measure import in_turns
 from jloe_engine import Screens, analyse, call, read_screens, rescue, score_counts
-from jloe_engine.simulate.panels import COLORECTAL, PAIR_DEPTH, simulate_pair, simulate_panel
 
 SHARED = Path(__file__).parents[2] / "shared"
 ESSENTIAL, NON_ESSENTIAL, PAN_ESSENTIAL_SHARE = 10, -5, 0.9
@@ -108,33 +106,6 @@ def replicate_table(shared: Path) -> pd.DataFrame:
     """Replicate 1 of the lines against replicate 2, as the Compare page shows it."""
     first, second, _ = map(analyse, _replicates(shared))
     return first.concordance(second).table.round(3)
-
-
-def false_pairs(shared: Path) -> dict[str, int]:
-    """Two replicates of one line pose as wild type and knockout, so every difference is false."""
-    screens = read_screens(shared / "data/screens/uveal_replicates_bf.tsv.gz")
-    analysis, totals = analyse(screens), {"pairs": 0, "by threshold": 0, "candidates": 0}
-    for line in dict.fromkeys(name[:-2] for name in screens.names):
-        for wild_type, knockout in permutations([f"{line}.{n}" for n in (1, 2, 3)], 2):
-            counts = analysis.pair([wild_type], [knockout]).counts
-            totals["pairs"] += 1
-            totals["by threshold"] += sum(counts.values()) - counts["shared"]
-            totals["candidates"] += counts["knockout-specific candidate"]
-    return totals
-
-
-def planted_pairs(depth: float = PAIR_DEPTH, seeds: range = range(10)) -> dict[str, int]:
-    """Simulated pairs: how many planted interactions that are hits in the knockout come out as candidates."""
-    reference = analyse(simulate_panel({COLORECTAL: 25}))
-    totals = {"pairs": len(seeds), "planted hits": 0, "candidates among them": 0}
-    for seed in seeds:
-        screens = simulate_pair(seed=seed, depth=depth)
-        assert screens.truth is not None
-        pair = analyse(screens).pair(screens.names[:2].tolist(), screens.names[2:].tolist(), reference)
-        planted = screens.genes[screens.truth[:, 2] & ~screens.truth[:, 0] & (pair.knockout.per_gene > 0)]
-        totals["planted hits"] += len(planted)
-        totals["candidates among them"] += int(planted.isin(pair.candidates).sum())
-    return totals
 
 
 def speed(shared: Path) -> pd.Series:

@@ -135,8 +135,17 @@ def _methods(view: View) -> Children:
     ]
 
 
-def _of_several(card: Card) -> Card:
-    return replace(card, make=lambda view: card.make(view) if len(my_calls(view).screens.names) > 1 else None)
+def _of_a_few(card: Card) -> Card:
+    """For one screen it would repeat the first table, and for many it is too long to redraw at each move."""
+
+    def make(view: View) -> Children:
+        return card.make(view) if 1 < len(my_calls(view).screens.names) <= mine.FEW_SCREENS else None
+
+    return replace(card, make=make)
+
+
+def _of_jloe(card: Card) -> Card:
+    return replace(card, make=lambda view: card.make(view) if is_by_jloe(view) else None)
 
 
 def _once_ready(card: Card) -> Card:
@@ -160,7 +169,8 @@ _CARDS = [
     *(Card.of(TOPIC[name]) for name in ("support", "scale", "my-references", "my-fdr", "my-panel", "my-similar")),
     Card.of(TOPIC["my-undropped"], wide=True),
     Card.of(TOPIC["my-screens"], wide=True),
-    _of_several(Card.of(TOPIC["my-calls"], wide=True)),
+    _of_a_few(Card.of(TOPIC["my-calls"], wide=True)),
+    _of_jloe(Card.of(TOPIC["my-rescues"], wide=True)),
     Card("my-methods", "For your methods", "words", _methods, wide=True),
 ]
 PAGE = Page(

@@ -81,7 +81,7 @@ def calls_against_fdr(table: pd.DataFrame, max_fdr: float) -> Figure:
 
 def similar_lines(table: pd.DataFrame) -> Figure:
     pairs = zip(table["line"], table["tissue"], strict=True)
-    names = [f"{line} ({tissue})" if tissue else line for line, tissue in pairs]
+    names = [line if line.endswith(tissue) else f"{line} ({tissue})" for line, tissue in pairs]
     bars = marks.bars(table["likeness"], np.arange(len(names)), GREY, hover="%{x:.3f}", orientation="h")
     x = axis("Correlation, beyond shared essentials", rangemode="tozero")
     return figure([bars], x, labelled(names, down=True), margin={"l": room_for(names), "t": 8})

@@ -41,7 +41,7 @@ def test_from_a_dropped_file_to_a_list_with_an_fdr(user, workspace, shared, monk
     user.press(gene, "#verdicts-table")
     user.sees(f"{gene} is rescued. BF", "#gene-against-note")
     assert "On the panel's prior" in [trace["name"] for trace in user.traces("gene-against")]
-    assert "caller" not in user.address  # the paper's pages stay on JLOE
+    assert user.address["caller"] == "calibrated"  # JLOE has nothing to say of one screen
 
 
 def test_jloe_against_a_reference_with_its_estimated_fdr(user, workspace, uveal, mirror):
@@ -72,6 +72,10 @@ def test_jloe_against_a_reference_with_its_estimated_fdr(user, workspace, uveal,
 
 def test_many_screens_are_calibrated_in_the_background(user, monkeypatch):
     monkeypatch.setattr(calibration, "MOST_AT_ONCE", 10)
+    user.open("mine", dataset=SECOND_LIBRARY)
+    user.sees("essential genes at 5% FDR")
+    user.go("Rescued genes")
+    user.sees("JLOE rescued")
     user.open("rescued", dataset=SECOND_LIBRARY, caller="calibrated")
     user.sees("Calibrating 25 screens takes a while")
     user.press("Run it")

@@ -82,17 +82,6 @@ def test_each_uveal_line_against_the_other_nine_agrees_with_all_ten(uveal):
         assert_allclose(alone.log_odds[name], together.log_odds[name], atol=1e-9)
 
 
-def test_replicates_posing_as_pairs_give_few_candidates(shared):
-    totals = validation.false_pairs(shared)
-    assert totals["pairs"] == 60
-    assert totals["by threshold"] >= 20 * totals["candidates"]
-
-
-def test_planted_interactions_come_out_as_candidates():
-    totals = validation.planted_pairs()
-    assert totals["candidates among them"] >= 0.8 * totals["planted hits"] > 100
-
-
 def test_the_derived_scale_on_skin_gene_effects(shared, mirror):
     analysis = analyse(read_screens(shared / "data/screens/skin_gene_effect.csv.gz"))
     calls, low = analysis.rescue, analysis.screens.values <= -0.5

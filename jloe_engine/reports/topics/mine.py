@@ -13,7 +13,8 @@ from jloe_engine.callers.calibrated.appraisal import DEFINITIONS, Appraisal
 from jloe_engine.callers.calibrated.calls import CalibratedCalls
 from jloe_engine.callers.calls import Calls, score_column
 from jloe_engine.callers.jloe import JloeCalls
-from jloe_engine.errors import AnalysisError, JloeError, listing
+from jloe_engine.errors import AnalysisError, JloeError, NoThresholdError, listing
+from jloe_engine.method.hits import Hits
 from jloe_engine.plots import rescue as plots
 from jloe_engine.reports.results import Plot, Result, Rows, Topic
 from jloe_engine.reports.run import Run, as_option, per_run
@@ -202,12 +203,24 @@ def methods(run: Run) -> str:
     return " ".join(told)
 
 
+def _leaves_jloe_nothing(run: Run) -> bool:
+    """Whether each screen is alone in its tissue and condition, or the scores have no threshold."""
+    screens = run.dataset.kept
+    try:
+        Hits(screens, run.analysis.settings).threshold  # noqa: B018
+    except NoThresholdError:
+        return True
+    return len(set(zip(screens.tissues, screens.conditions, strict=True))) == len(screens.names)
+
+
 def _pins(run: Run) -> dict[str, str]:
     pins = {"my_caller": my_caller(run)} | run.suggested_panel
     if is_by_jloe(run):
         pins |= {"reference": PANEL} if run.dataset.simulated else {}
         with suppress(JloeError):
             pins["mine"] = as_option(usual_screens(run))
+    elif _leaves_jloe_nothing(run):
+        pins["caller"] = my_caller(run)  # so that the other pages and the bundle agree with this list
     return pins
 
 

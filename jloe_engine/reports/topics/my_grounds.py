@@ -64,9 +64,9 @@ def similar_lines(calls: CalibratedCalls, screen: str) -> Plot | None:
 
 
 def did_not_drop(calls: CalibratedCalls, screen: str) -> Rows | None:
-    if calls.fit(screen).support is None:
-        return None
     table = calls.table_of(in_screen(calls, screen, calls.did_not_drop))
+    if table.empty:
+        return None
     caption = f"No dropout at all in {screen}. Either their guides failed, or this line does without them."
     hidden = ["screen", "verdict", "probability", "q_value", "panel_class", "caution"]
     return Rows(table.iloc[::-1], caption, calls.caveat, subject=screen, hidden=hidden)
