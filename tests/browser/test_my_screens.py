@@ -39,8 +39,8 @@ def test_from_a_dropped_file_to_a_list_with_an_fdr(user, workspace, shared, monk
     user.choose("show", "Rescued context genes")
     gene = user.columns("verdicts")["gene"][0]
     user.press(gene, "#verdicts-table")
-    user.sees(f"{gene} is rescued. BF", "#gene-against-note")
-    assert "On the panel's prior" in [trace["name"] for trace in user.traces("gene-against")]
+    user.sees(f"{gene} is rescued, by the calibrated caller")
+    assert "On the panel's prior" in [trace["name"] for trace in user.traces("gene-here")]
     assert user.address["caller"] == "calibrated"  # JLOE has nothing to say of one screen
 
 
@@ -64,7 +64,7 @@ def test_jloe_against_a_reference_with_its_estimated_fdr(user, workspace, uveal,
     assert sorted(table["gene"]) == sorted(expected)
     assert {"bf", "prior", "log_odds", "call_frequency", "supporting_screens", "verdict", "panel_class"} <= set(table)
     user.press(table["gene"][0], "#verdicts-table")
-    user.sees(f"In {mine.names[0]}, {table['gene'][0]} is rescued.", "#gene-against-note")
+    user.sees(f"In {mine.names[0]}, {table['gene'][0]} is rescued", "main")
 
     user.open("mine", dataset="Mine", reference="Others")  # as version 0.1 wrote it
     user.sees(found)

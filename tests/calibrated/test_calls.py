@@ -118,6 +118,16 @@ def test_a_page_does_not_wait_for_many_screens_until_they_are_fitted(monkeypatch
     assert calls.call(asked).fits is calls.call(replace(asked, progress=None)).fits
 
 
+def test_an_estimate_over_many_screens_is_the_same_whether_or_not_all_were_fitted(monkeypatch):
+    monkeypatch.setattr(calibration, "MOST_AT_ONCE", 3)
+    screens = scored(11, 8)
+    by_jloe = jloe.call(request(screens))
+    before = appraise(by_jloe, MARKERS, PANEL).description
+    called(screens)
+    assert "in 3 of the screens" in before
+    assert appraise(by_jloe, MARKERS, PANEL).description == before
+
+
 def test_any_callers_lists_get_an_fdr_and_a_split():
     screens = scored(10, 8)
     by_jloe, probability = jloe.call(request(screens)), called(screens).fits.probability

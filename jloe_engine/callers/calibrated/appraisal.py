@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from jloe_engine.arrays import Bools, Ints, count, ratio
-from jloe_engine.callers.calibrated.calibration import MOST_AT_ONCE, Calibration, calibrate
+from jloe_engine.arrays import Bools, Floats, Ints, count, ratio
+from jloe_engine.callers.calibrated.calibration import Calibration, calibrate
 from jloe_engine.callers.calibrated.panel import COMMON, RARE
 from jloe_engine.callers.calls import Calls, Cells
 from jloe_engine.errors import counted
@@ -75,14 +75,8 @@ class Appraisal:
         return {"panel_class": np.array(CLASSES, dtype=object)[codes], "panel_frequency": tally.frequency[rows]}
 
     @cached_property
-    def _sample(self) -> tuple[Calibration, Ints]:
-        """The screens whose probabilities are used, and their columns. Hundreds tell no more than a spread of them."""
-        whole, columns = self.calibration, np.arange(len(self.calls.screens.names))
-        if not whole.is_slow:
-            return whole, columns
-        columns = np.linspace(0, columns[-1], MOST_AT_ONCE).round().astype(np.intp)
-        screens = whole.screens.select(whole.screens.names[columns])
-        return calibrate(screens, whole.markers, whole.panel.screens if whole.panel else None), columns
+    def _sample(self) -> tuple[Ints, Floats]:
+        return self.calibration.sample()
 
     def _errors(self, chosen: Bools, screen: str) -> tuple[float, int]:
         """The expected number of false calls among those chosen that have a probability, and how many have one."""
@@ -90,8 +84,8 @@ class Appraisal:
             column = self.calls.screens.names.tolist().index(screen)
             probability = self.calibration.fit(column).probability[chosen[:, column]]
         else:
-            calibration, columns = self._sample
-            probability = calibration.fits().probability[chosen[:, columns]]
+            columns, sampled = self._sample
+            probability = sampled[chosen[:, columns]]
         return float(np.nansum(1 - probability)), int((~np.isnan(probability)).sum())
 
     def fdr(self, screen: str = "") -> float:
@@ -139,8 +133,7 @@ class Appraisal:
     @property
     def description(self) -> str:
         """For the methods, of a caller that has no probabilities of its own."""
-        calibration, _ = self._sample
-        panel, used = calibration.panel, len(calibration.fits().summaries)
+        panel, used = self.calibration.panel, int((~np.isnan(self._sample[1])).any(axis=0).sum())
         basis = "with no panel"
         if panel:
             basis = f"with a panel of {counted(len(panel.used), 'screen')}, {panel.screens.name}"

@@ -89,6 +89,17 @@ class Calibration:
             raise AnalysisError(f"{first} The other {counted(len(others), 'screen')} failed too." if others else first)
         return self._fits
 
+    def sample(self) -> tuple[Ints, Floats]:
+        """Columns, and their probabilities, for an estimate over all screens. Hundreds tell no more than a spread."""
+        total = len(self.screens.names)
+        if total <= MOST_AT_ONCE:
+            return np.arange(total), self.fits().probability
+        columns = np.linspace(0, total - 1, MOST_AT_ONCE).round().astype(np.intp)
+        if not self.is_slow:
+            return columns, self.fits().probability[:, columns]
+        spread = self.screens.select(self.screens.names[columns])
+        return columns, calibrate(spread, self.markers, self.panel.screens if self.panel else None).fits().probability
+
     def _fit_all(self, progress: Progress) -> Fits:
         names = self.screens.names.tolist()
         unknown = np.full(self.screens.values.shape, np.nan, order="F")
