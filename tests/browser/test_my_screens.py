@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from jloe_engine import call, read_screens, rescue_against
+from jloe_engine import CallWarning, call, read_screens, rescue_against
 from jloe_engine.callers.calibrated import calibration
 from jloe_engine.simulate.panels import SECOND_LIBRARY
 
@@ -52,10 +52,12 @@ def test_jloe_against_a_reference_with_its_estimated_fdr(user, workspace, uveal,
     user.choose("my_caller", "JLOE")
     user.sees("Choose their dataset")
     user.choose("reference", "Others")
-    expected = rescue_against(mine, reference).rescued_genes
+    with pytest.warns(CallWarning):
+        expected = rescue_against(mine, reference).rescued_genes
     found = f"{len(expected):,} are rescued by the evidence of 9 reference screens"
     user.sees(found)
     user.sees("upper bounds")
+    user.sees("The calibrated caller doesn't depend on the scale")
     user.press("Download the panel")
     user.sees("An estimated")
     assert len(user.traces("scale")) == 2
