@@ -3,7 +3,8 @@ window.jloe = window.jloe || {};
 
 (function (jloe) {
   const { element } = jloe;
-  const ROW_PIXELS = 28, MOST_ROWS_SHOWN = 13, SPARE_ROWS = 6, PIXELS_A_WIDTH = 76;
+  const ROW_PIXELS = 28, MOST_ROWS_SHOWN = 13, SPARE_ROWS = 6;
+  const PIXELS_A_WIDTH = 76, LEAST_LONG_PIXELS = 150;
   const STEPS = { ArrowDown: 1, ArrowUp: -1, PageDown: MOST_ROWS_SHOWN, PageUp: -MOST_ROWS_SHOWN, End: Infinity, Home: -Infinity };
 
   const lengthOf = (grid) => grid.table.columns[0].cells.length;
@@ -11,9 +12,10 @@ window.jloe = window.jloe || {};
   function build(grid) {
     const card = grid.closest(".card");
     const label = card.querySelector("h2").textContent;
-    const box = { id: `${grid.id}-search`, type: "search", name: grid.table.search, placeholder: "Search this table" };
+    const box = { id: `${grid.id}-search`, type: "search", name: grid.table.search, placeholder: "Search" };
     card.querySelector(".search").append(element("input", { ...box, ariaLabel: `Search ${label}`, autocomplete: "off" }));
     grid.append(element("table", { ariaLabel: label }, element("thead"), element("tbody")), element("p", { className: "none" }));
+    grid.after(element("p", { className: "in-full", role: "status" }));
     grid.tabIndex = 0;
     grid.onscroll = () => fillRows(grid);
     grid.onkeydown = (event) => onKey(grid, event);
@@ -45,9 +47,12 @@ window.jloe = window.jloe || {};
     const { columns } = grid.table;
     const heads = columns.map(({ title, explanation, style, width }) => {
       const head = element("th", { scope: "col", className: style, title: explanation }, element("button", {}, title));
-      head.style.width = `min(${PIXELS_A_WIDTH * width}px, 45vw)`; // the least: a wider table shares out the rest
+      if (style !== "long") head.style.width = `${PIXELS_A_WIDTH * width}px`;
       return head;
     });
+    // A long column takes what is left. Without one, all share it.
+    const least = columns.map(({ style, width }) => (style === "long" ? LEAST_LONG_PIXELS : PIXELS_A_WIDTH * width));
+    grid.querySelector("table").style.minWidth = `${least.reduce((sum, pixels) => sum + pixels)}px`;
     grid.querySelector("thead").replaceChildren(element("tr", {}, ...heads));
     grid.querySelector("tbody").replaceChildren();
   }
@@ -64,6 +69,8 @@ window.jloe = window.jloe || {};
       const cell = ({ style, page }) => element("td", { className: style }, page ? element("a", { href: page, tabIndex: -1 }, "") : "");
       body.append(element("tr", {}, ...columns.map(cell)));
     }
+    const inFull = columns.find(({ style }) => style === "long")?.cells[grid.current] ?? "";
+    if (grid.nextSibling.textContent !== inFull) grid.nextSibling.textContent = inFull;
     [...body.rows].forEach((row, offset) => {
       row.ariaRowIndex = first + offset + 2;
       row.classList.toggle("current", first + offset === grid.current);
@@ -81,7 +88,7 @@ window.jloe = window.jloe || {};
 
   function onClick(grid, event) {
     const head = event.target.closest("th"), row = event.target.closest("tbody tr");
-    if (row) grid.current = row.ariaRowIndex - 2;
+    if (row) fillRows(Object.assign(grid, { current: row.ariaRowIndex - 2 }));
     if (!head) return;
     const { name } = grid.table.columns[head.cellIndex];
     const next = { [name]: `-${name}`, [`-${name}`]: "" }[jloe.options()[grid.table.sort]] ?? name;

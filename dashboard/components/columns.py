@@ -11,8 +11,8 @@ class Column:
     title: str
     explanation: str = ""
     form: Literal["1", "2", "3", "whole", "percent", "share", "chance", "p"] = "1"  # decimals, or a kind of number
-    width: float = 1
-    style: Literal["text", "verdict", "warning"] = "text"
+    width: float = 1  # for text, the most: shorter text takes less
+    style: Literal["text", "long", "verdict", "warning"] = "text"  # a long one takes the room that is left
 
 
 _COLUMNS = {
@@ -52,7 +52,7 @@ _COLUMNS = {
     "reference_screens": Column("Reference screens", "The reference screens that measured the gene.", width=1.1),
     "expression": Column("Expression", "log2(TPM+1). Under 1 is not expressed.", width=1.15),
     "caution": Column("Caution", width=1.8, style="warning"),
-    "reason": Column("Why", width=4.5),
+    "reason": Column("Why", style="long"),
     "rescued_in": Column("Rescued in", "The number of screens in which the gene is rescued."),
     "hit_in": Column("Hit in", "The number of screens in which the gene is a hit."),
     "share_hit": Column("Hit", "The share of screens.", "percent"),
@@ -81,8 +81,8 @@ _COLUMNS = {
     "false_calls_p": Column("p, false calls", "Against the caller: t-test with the Bonferroni correction.", "p"),
     "true_recall": Column("True recall", "Known only because the data are simulated.", "share"),
     "true_fdr": Column("True FDR", "Known only because the data are simulated.", "share"),
-    "complex": Column("Complex", width=4),
-    "gene_set": Column("Gene set", width=4),
+    "complex": Column("Complex", style="long"),
+    "gene_set": Column("Gene set", style="long"),
     "genes_in_list": Column("In the list"),
     "genes_in_list_before": Column("In the list without rescues", width=1.3),
     "genes_in_set": Column("In the set", "Of the set's genes, those that were measured."),
@@ -99,11 +99,11 @@ _COLUMNS = {
     "strict_miss_rate": Column("Strict miss rate", "False hits don't count as found.", "percent"),
     "remark": Column("Remark", width=2.4),
     "class": Column("Class", width=2),
-    "essential_in": Column("High-confidence in", width=5),
+    "essential_in": Column("High-confidence in", style="long"),
     "rescues_per_screen": Column("Rescues a screen", form="whole"),
     "always_essentials": Column("Always-essentials", "Hits in nearly every screen."),
     "false_negatives": Column("False negatives", "Called in nearly every screen, but only with their rescues."),
-    "knockout_hits": Column("Knockout screens with a hit"),
+    "knockout_hits": Column("Knockout screens with a hit", width=1.6),
     "by_threshold": Column("By threshold alone", "Hits in one screen that are not hits in the other."),
     "f_measure": Column("F-measure", "The harmonic mean of precision and recall. The paper keeps 0.8 and up.", "3"),
     "precision": Column("Precision", "Of the reference genes found, the share that are essentials.", "3"),

@@ -8,7 +8,7 @@ import pandas as pd
 
 from dashboard.address import table_options
 from dashboard.cards import Rows
-from dashboard.components.columns import column_named
+from dashboard.components.columns import Column, column_named
 from dashboard.view import View
 from jloe_engine.arrays import Bools
 from jloe_engine.errors import counted
@@ -17,6 +17,7 @@ from jloe_engine.number_forms import FORMS
 
 # A cell of these columns is a link that sets the option of the same name, on this page.
 _LINKED_PAGES = {"gene": "gene", "complex": "complexes"}
+_LEAST_FITTED = 1.5  # narrower columns keep their width
 
 
 def as_shown(view: View, card: str, rows: Rows) -> Rows:
@@ -57,11 +58,19 @@ def _cells(column: "pd.Series[Any]", form: str) -> list[str]:
     return ["" if gap else write(cell) for cell, gap in zip(column.tolist(), column.isna().tolist(), strict=True)]
 
 
+def _width(column: Column, values: "pd.Series[Any]") -> float:
+    """In widths of a column of numbers, which hold about ten letters."""
+    if column.width <= _LEAST_FITTED or _is_number(values):
+        return column.width
+    letters = max(map(len, [*column.title.split(), *map(str, values.unique())]))
+    return min(column.width, round(0.3 + letters / 10, 1))
+
+
 def drawn(view: View, card: str, rows: Rows) -> dict[str, Any]:
     """What `assets/grid.js` draws."""
-    shown, columns = _visible(as_shown(view, card, rows)), []
+    whole, shown, columns = _visible(rows), _visible(as_shown(view, card, rows)), []
     search, order = table_options(card)
-    for key, values in shown.items():
+    for place, (key, values) in enumerate(shown.items()):
         name = str(key)
         column = column_named(name, rows.titles.get(name, ""))
         columns.append(
@@ -69,7 +78,7 @@ def drawn(view: View, card: str, rows: Rows) -> dict[str, Any]:
                 "name": name,
                 "title": column.title,
                 "explanation": column.explanation,
-                "width": column.width,
+                "width": _width(column, whole.iloc[:, place]),
                 "style": "number" if _is_number(values) else column.style,
                 "page": _LINKED_PAGES.get(name),
                 "sorted": {name: "ascending", f"-{name}": "descending"}.get(view.option(order)),

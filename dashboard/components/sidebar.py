@@ -116,7 +116,7 @@ def hints(view: View, page: Page) -> list[Children]:
     """What the settings amount to, and what is worth knowing about the screens in view."""
     analysis, parts = view.analysis, []
     settings, screens = analysis.settings, analysis.unfiltered
-    if (caller := _caller(view, page)) and caller.name == "jloe":
+    if "base_prior" in _controls_of(view, page):
         scale = " on the derived scale" if screens.kind.jloe == "derived" else ""
         parts.append(hint(f"A call needs log2 odds of {settings.cutoff:g}{scale}."))
         if page.caller_option == "caller":  # a page with a caller of its own also has its own lenders

@@ -20,6 +20,14 @@ def search(user, card, text):
     user.keys(text, pause=0.03)
 
 
+def tab_to(user, selector):
+    for _ in range(20):
+        user.keys(Keys.TAB, pause=0)
+        if user.script("return document.activeElement.matches(arguments[0])", selector):
+            return
+    raise AssertionError(f"Tab does not reach {selector}.")
+
+
 def test_a_search_holds_in_the_box_the_table_and_every_file(user, panel):
     screen = panel.tissue(COLORECTAL).names[3]
     rescue = analyse(panel, tissue=COLORECTAL).rescue
@@ -109,8 +117,11 @@ def test_by_keyboard_to_a_gene_and_back_to_the_same_place(user):
     user.open("rescued")
     user.keys(Keys.TAB, Keys.ENTER)
     assert user.driver.switch_to.active_element.tag_name == "main"
-    while user.driver.switch_to.active_element.get_attribute("id") != "rescued-table":
-        user.keys(Keys.TAB, pause=0)
+    tab_to(user, "#option-screen button")
+    user.keys(Keys.ENTER, Keys.DOWN, Keys.DOWN, Keys.ENTER)
+    user.until(lambda: user.address.get("screen"), "a screen")
+    user.settle()
+    tab_to(user, "#rescued-table")
     user.keys(Keys.TAB, Keys.ENTER, Keys.ENTER)
     user.until(lambda: user.address.get("rescued.sort") == "-gene", "the sorting")
     user.settle()
