@@ -27,7 +27,9 @@ if __name__ == "__main__":
     step, screens, seed = sys.argv[1:]
     workspace, name, start = Workspace(), f"{screens} screens", time.perf_counter()
     if step == "prepare":
-        workspace.save(replace(simulate_panel({**TISSUE_SIZES, TISSUE: int(screens)}, seed=int(seed)), name=name))
+        # The paper's largest tissue stands among its others. A larger one gets the two that Tissues needs.
+        others = TISSUE_SIZES if int(screens) <= TISSUE_SIZES[TISSUE] else {"SKIN": 16, "OVARY": 16}
+        workspace.save(replace(simulate_panel({**others, TISSUE: int(screens)}, seed=int(seed)), name=name))
         for built_in in (PANEL, SECOND_LIBRARY):
             workspace.open(built_in)
     else:

@@ -56,8 +56,8 @@ def placed(
         return []
     axes = labels[0]["xref"], labels[0]["yref"]
     across, up = (scale_of(figure, name) for name in axes)
-    points = area[0] * across.share_of_range([one["x"] for one in labels])
-    points = points + 1j * area[1] * up.share_of_range([one["y"] for one in labels])
+    x, y = across.share_of_range([one["x"] for one in labels]), up.share_of_range([one["y"] for one in labels])
+    points: Places = np.asarray(area[0] * x + 1j * area[1] * y, dtype=complex)
     marked = [t for t in figure["data"] if axes_of(t) == axes and "markers" in t.get("mode", "")]
     marked += _along_rules(figure, axes, across, up, area)
     crowd = _crowd(
@@ -95,7 +95,7 @@ class _Scene:
             if index in listed:
                 options, costs = np.array([listed[index]]), np.zeros(1)
             corners, lines = _boxes(options - half, options + half), point + (options - point)[:, None] * _ALONG
-            is_free = (corners[:, :2] >= 1).all(axis=1) & (corners[:, 2:] <= self.area).all(axis=1)
+            is_free = np.asarray(((corners[:, :2] >= 1) & (corners[:, 2:] <= self.area)).all(axis=1))
             is_free &= ~overlaps(corners, boxes, _CLEARANCE).any(axis=1)
             if index not in listed:
                 is_free &= ~overlaps(corners, _boxes(marks, marks), 1.5).any(axis=1)
