@@ -44,6 +44,9 @@ class _Bundle:
         if not isinstance(made, Plot | Rows):
             return
         label, table = result.label(made).replace(",", ""), made.data()
+        content = csv_bytes(table, made.caveat)
+        if result.kind == "list" and content in self.sheet_of:
+            return  # the page's menu is on the same genes
         name = distinct_names([label], taken=(PurePosixPath(item.path).name for item in self.items))[label]
         folder = "figures" if isinstance(made, Plot) else "tables"
         item = Item.of(self.view, topic, result, made, f"{folder}/{name}", len(table))
@@ -52,7 +55,6 @@ class _Bundle:
             self._draw(item, result, made)
         if table.empty and isinstance(made, Rows):
             return
-        content = csv_bytes(table, made.caveat)
         self.archive.writestr(f"{item.path}.csv", content)
         if result.kind in ("genes", "list"):
             self.archive.writestr(f"gene-lists/{name}.txt", gene_list_bytes(table, made.caveat))
