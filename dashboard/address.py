@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from jloe_engine.plots.export import SIZES
-from jloe_engine.reports.run import as_option as as_option
 from jloe_engine.settings import SPECS
 
 HOME_PAGE = "fit"

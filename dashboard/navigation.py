@@ -19,7 +19,7 @@ from dashboard.view import Site, View
 
 def rules() -> dict[str, Any]:
     """Which options a change drops. The browser applies them, so that its address is right before any answer."""
-    dependents = defaultdict(list)
+    dependents: dict[str, list[str]] = defaultdict(list)
     for declared in (DEPENDENTS, *(page.dependents for page in PAGES)):
         for name, others in declared.items():
             dependents[name] += others

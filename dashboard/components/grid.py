@@ -30,7 +30,7 @@ def as_shown(view: View, card: str, rows: Rows) -> Rows:
     names = list(map(str, kept.columns))
     if (name := order.removeprefix("-")) in names:
         column = kept.iloc[:, names.index(name)]
-        keys = column if _is_number(column) else column.astype("str").str.casefold().replace("", np.nan)
+        keys = column if _is_number(column) else column.astype("str").str.casefold().where(column != "")
         kept = kept.loc[keys.sort_values(ascending=name == order, kind="stable").index]
     return replace(rows, table=rows.table.iloc[kept.index])
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pandas as pd
-from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver import Keys
 
 from jloe_engine import analyse, simulate_panel
 from tests.browser.user import PHONE, genes_in
@@ -128,8 +128,7 @@ def test_by_keyboard_to_a_gene_and_back_to_the_same_place(user):
     user.keys(Keys.PAGE_DOWN * 5, Keys.DOWN, pause=0)
     gene = user.columns("rescued")["gene"][65]
     assert user.text("#rescued-table .current a") == gene
-    ActionChains(user.driver).scroll_by_amount(0, 100).perform()
-    user.until(lambda: user.script("return scrollY") >= 100, "the scrolling")
+    user.script("scrollBy(0, 100)")
 
     def place():
         return user.script("return [scrollY, document.querySelector('.current').getBoundingClientRect().top]")

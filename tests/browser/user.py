@@ -99,7 +99,7 @@ class User:
 
     def settle(self):
         self.until(lambda: self.script("return document.body.dataset.state") == "ready", "the page")
-        assert UNEXPECTED not in self.text("body")
+        assert not self.script("return document.body.textContent.includes(arguments[0])", UNEXPECTED)
 
     def open(self, page="", **options):
         self.driver.get(f"{self.url}{page}?{urlencode(options)}")
