@@ -1,5 +1,6 @@
 """My screens: from a lab's file to a list with an FDR."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -27,11 +28,22 @@ from jloe_engine.words import exact_percent, is_or_are
 
 
 def _awaits_lists(view: View) -> bool:
-    is_calibrated = my_caller(view) == calibrated.CALLER.name and calibrated.CALLER.takes(view.dataset.kind)
-    return is_calibrated and public_panel.lacking_lists(view) is not None
+    return my_caller(view) == calibrated.CALLER.name and public_panel.lacking_lists(view) is not None
+
+
+def _holds_scores(view: View) -> bool:
+    return calibrated.CALLER.takes(view.dataset.kind)
+
+
+def _is_ready(view: View) -> bool:
+    """Until then, the answer says what to do, and no card repeats it."""
+    return _holds_scores(view) and not _awaits_lists(view)
 
 
 def _answer(view: View) -> Children:
+    if not _holds_scores(view):
+        held = f"{view.dataset_name} holds {view.dataset.kind.title}, so it can serve as a panel."
+        return sentence(f"{held} Drop the scores of your own screens above, or choose their dataset.")
     if _awaits_lists(view):
         return public_panel.offer(view, "One more step. Your screens can be called at a chosen FDR")
     calls, screen = my_calls(view), shown_screen(view)
@@ -108,8 +120,9 @@ def _controls(view: View) -> list[Children]:
             offered = {name: offered.get(name, name) for name in view.many("mine", usual)}
         if len(offered) > 1 or view.option("my_screen"):
             menus.append(controls.dropdown(view, "my_screen", "Screen", offered, _usual_screen(view)))
-    # The zone is the way in while only simulated screens are open, and steps back afterwards.
-    return [*menus, html.Div(forms.quick_import(), className="way-in" if view.dataset.simulated else "way-in slim")]
+    # The zone is the way in, and steps back once real scores are open.
+    style = "way-in slim" if _holds_scores(view) and not view.dataset.simulated else "way-in"
+    return [*menus, html.Div(forms.quick_import(), className=style)]
 
 
 def _usual_screen(view: View) -> str | None:
@@ -135,22 +148,17 @@ def _methods(view: View) -> Children:
     ]
 
 
-def _of_a_few(card: Card) -> Card:
-    """For one screen it would repeat the first table, and for many it is too long to redraw at each move."""
-
-    def make(view: View) -> Children:
-        return card.make(view) if 1 < len(my_calls(view).screens.names) <= mine.FEW_SCREENS else None
-
-    return replace(card, make=make)
+def _shown_if(card: Card, applies: Callable[[View], bool]) -> Card:
+    return replace(card, make=lambda view: card.make(view) if applies(view) else None)
 
 
-def _of_jloe(card: Card) -> Card:
-    return replace(card, make=lambda view: card.make(view) if is_by_jloe(view) else None)
+def _has_a_few(view: View) -> bool:
+    """For one screen the table would repeat the first, and for many it is too long to redraw at each move."""
+    return not is_by_jloe(view) and 1 < len(my_calls(view).screens.names) <= mine.FEW_SCREENS
 
 
-def _once_ready(card: Card) -> Card:
-    """The answer's offer is the only thing to do until the lists are here."""
-    return replace(card, make=lambda view: None if _awaits_lists(view) else card.make(view))
+def _has_several_by_jloe(view: View) -> bool:
+    return is_by_jloe(view) and len(my_calls(view).screens.names) > 1
 
 
 def _call_screens(view: View, _: str, progress: Progress) -> Outcome:
@@ -169,8 +177,8 @@ _CARDS = [
     *(Card.of(TOPIC[name]) for name in ("support", "scale", "my-references", "my-fdr", "my-panel", "my-similar")),
     Card.of(TOPIC["my-undropped"], wide=True),
     Card.of(TOPIC["my-screens"], wide=True),
-    _of_a_few(Card.of(TOPIC["my-calls"], wide=True)),
-    _of_jloe(Card.of(TOPIC["my-rescues"], wide=True)),
+    _shown_if(Card.of(TOPIC["my-calls"], wide=True), _has_a_few),
+    _shown_if(Card.of(TOPIC["my-rescues"], wide=True), _has_several_by_jloe),
     Card("my-methods", "For your methods", "words", _methods, wide=True),
 ]
 PAGE = Page(
@@ -178,7 +186,7 @@ PAGE = Page(
     "My screens",
     TOPIC.question,
     _answer,
-    [_once_ready(card) for card in _CARDS],
+    [_shown_if(card, _is_ready) for card in _CARDS],
     controls=_controls,
     needs=["panel"],
     caller_option="my_caller",

@@ -7,6 +7,7 @@ from dashboard.cards import Children
 from dashboard.components.links import button, link
 from dashboard.components.notices import hint, problem
 from dashboard.view import View
+from jloe_engine.callers.calibrated import calls as calibrated
 from jloe_engine.callers.calls import Calls
 from jloe_engine.errors import JloeError, MissingReferenceError
 from jloe_engine.progress import Progress
@@ -52,6 +53,8 @@ def offer(view: View, gain: str) -> Children:
 
 def appraised(view: View, calls: Calls, screen: str = "") -> Children:
     """The estimated FDR of any caller's lists and the split of its rescues, or the offer of what those need."""
+    if not calibrated.CALLER.takes(calls.screens.kind):
+        return None
     if lacking_lists(view):
         return offer(view, "These lists get an estimated FDR")
     try:

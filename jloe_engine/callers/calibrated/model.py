@@ -10,6 +10,7 @@ from jloe_engine.callers.calibrated.agreement import with_guides
 from jloe_engine.callers.calibrated.evidence import Scale, measure_scale
 from jloe_engine.callers.calibrated.panel import Panel, Tally
 from jloe_engine.callers.calibrated.priors import fit_prior, logistic, q_values
+from jloe_engine.errors import AnalysisError
 from jloe_engine.genesets import Markers
 from jloe_engine.screens import EXPRESSED, Screens
 
@@ -105,6 +106,8 @@ class Model:
     panel_rows: Ints  # each gene's row in the panel, or -1
 
     def fit(self, column: int) -> ScreenFit:
+        if self.screens.kind.jloe == "never":
+            raise AnalysisError(f"Only continuous scores can be calibrated, and these are {self.screens.kind.title}.")
         scores = np.ascontiguousarray(self.screens.values[:, column])
         scale = measure_scale(self.screens.names[column], *(scores[rows] for rows in self.markers.rows(self.screens)))
         dropout = scale.dropout(scores)
