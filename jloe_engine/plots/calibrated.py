@@ -129,7 +129,7 @@ def gene_story(calls: CalibratedCalls, row: int, screen: str) -> Figure:
         _references(curves),
         axis(f"{capitalised(calls.screens.kind.unit)} in {screen}"),
         axis("Density of reference genes", rangemode="tozero", showticklabels=False, ticks=""),
-        shapes=[rule("x", fit.scale.score(fit.dropout)[row], VERMILION, gene)],
+        shapes=[rule("x", fit.scale.score(fit.dropout)[row], VERMILION, f"The score of {gene}")],
     )
     parts = {f"{gene} among the references": among}
     if fit.support is not None and fit.support.tally.measured[row]:
