@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from jloe_engine.words import exact_percent
+
 
 def _share(value: float) -> str:
     """Only a whole is written as 100%.
@@ -29,6 +31,7 @@ FORMS: dict[str, Callable[[float], str]] = {
     "3": "{:z,.3f}".format,
     "whole": "{:z,.0f}".format,
     "percent": "{:z.0%}".format,
+    "exact": exact_percent,
     "share": _share,
     "chance": _chance,
     "p": _p_value,

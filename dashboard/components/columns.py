@@ -92,7 +92,7 @@ _COLUMNS = {
     "q_value_before": Column("q without rescues", form="p", width=1.2),
     "mean_hits": Column("Hits a screen", form="whole"),
     "essentials": Column("Essentials", "The model's number of truly essential genes.", "whole", 1.1),
-    "fdr": Column("Model FDR", "The model's estimate for one screen. It filters nobody's calls.", "share"),
+    "fdr": Column("Model FDR", "The model's estimate for one screen. It filters nobody's calls.", "exact"),
     "miss_rate": Column("Miss rate", "The paper's: 1 - hits / essentials.", "percent"),
     "miss_rate_low": Column("Miss rate from", "The lowest among good fits.", "percent"),
     "miss_rate_high": Column("Miss rate to", "The highest among good fits.", "percent"),

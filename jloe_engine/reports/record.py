@@ -145,7 +145,8 @@ class Record:
         if run.analysis.faults:
             raise SettingsError(next(iter(run.analysis.faults.values())))
         datasets = {role: DatasetRecord.of(screens) for role, screens in run.opened.items()}
-        view = {name: text for name, text in run.options.items() if name not in (*SPECS, *passing, "dataset", "tissue")}
+        options = {**run.defaults, **run.options}
+        view = {name: text for name, text in options.items() if name not in (*SPECS, *passing, "dataset", "tissue")}
         tissue = None if every_tissue else run.tissue
         return cls(run.analysis.settings, datasets.pop("dataset"), tissue, datasets, run.references.checksums, view)
 

@@ -44,12 +44,13 @@ class Run:
         self.references = references or workspace.references()
         self.progress: Progress | None = quietly  # of slow callers; set it before any result is made
         self.opened: dict[str, Screens] = {}  # by role: what the settings file must record
+        self.defaults: dict[str, str] = {}  # options whose default depends on what is here, as they were resolved
         self.made: dict[object, Any] = {}  # by `per_run`
 
     def at(self, **changes: str) -> "Run":
         """With other options. What it opens counts as opened here."""
         run = Run(self.workspace, {**self.options, **changes}, self.given, self.references)
-        run.opened, run.progress = self.opened, self.progress
+        run.opened, run.defaults, run.progress = self.opened, self.defaults, self.progress
         return run
 
     def option(self, name: str, default: str = "") -> str:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats, Ints, count, ratio
 from jloe_engine.callers.calls import Calls
+from jloe_engine.errors import counted
 from jloe_engine.genesets import Markers
 from jloe_engine.method.hits import Hits
 from jloe_engine.plottable import Chart, Plottable
@@ -100,7 +101,7 @@ class ThresholdComparison(Plottable):
         ours, theirs = self.counts["false_calls"].sum(axis=1)[_CALLER:].tolist()
         p = float(self.table["false_calls_p"].iloc[-1])
         evidence = (
-            f"for the same number of calls it makes {ours:,} of {self.false_genes}, against {theirs:,} at "
+            f"for the same number of calls it calls {self.false_genes} {counted(ours, 'time')}, against {theirs:,} at "
             f"{self._matched_definition}"
         )
         if ours >= theirs:

@@ -66,9 +66,10 @@ def _cross_scores(run: Run) -> Plot:
 
 def _genes(run: Run) -> Rows:
     found = compared(run)
+    genes = "always-essentials and false negatives" if len(found.classes) > 1 else "always-essentials"
     return Rows(
         found.genes,
-        "The always-essentials and false negatives of either side.",
+        f"The {genes} of either side.",
         found.caveat,
         subject=f"genes compared {_subject(run)}",
     )

@@ -67,7 +67,7 @@ def _heatmaps(run: Run) -> Plot:
     labels = run.tick_labels(calls.screens)
     facets = {f"Hits: {calls.hit_definition}": (list(labels.values()), found.before)}
     if calls.can_rescue:
-        facets[f"With the rescues of {calls.title}"] = (list(labels.values()), found.verdicts)
+        facets[f"With rescues by {calls.title}"] = (list(labels.values()), found.verdicts)
     return Plot(
         lambda: plots.call_heatmaps(found.subunits, facets, _first_rows(run), list(labels)),
         lambda: _by_complex(run, found.table),

@@ -42,7 +42,7 @@ def enrichment_results(name: str, compute: Callable[[Run], Enriched], file: str 
             raise AnalysisError(f"These gene sets hold none of the {result.genes}, so there is nothing to draw.")
         enriched = int((table["q_value"] < SIGNIFICANT).sum())
         caption = (
-            f"Of {counted(len(table), 'gene set')} ({gene_sets(run).title}), {enriched:,} {is_or_are(enriched)} "
+            f"Of {counted(len(table), 'gene set')} ({gene_sets(run).title}), {format(enriched, ',') if enriched else 'none'} {is_or_are(enriched or 1)} "
             f"enriched among the {result.genes} (q < {SIGNIFICANT}, the dashed line)."
         )
         if len(table) > SHOWN:

@@ -108,7 +108,9 @@ def usual_lists(run: Run) -> list[str]:
 def _overlap(run: Run) -> Overlap:
     lineages = run.analysis.lineages
     names = run.many("lists") if run.option("lists") else usual_lists(run)
-    return overlap_with(lineages, run.dataset, run.references.gene_lists(names, run.dataset))
+    lists = run.references.gene_lists(names, run.dataset)
+    run.defaults["lists"] = as_option(names)
+    return overlap_with(lineages, run.dataset, lists)
 
 
 def _largest_parts(overlap: Overlap) -> dict[tuple[bool, ...], Bools]:
