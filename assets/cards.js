@@ -63,11 +63,18 @@ window.jloe = window.jloe || {};
     }
   }
 
-  jloe.show = async function (part, rebuild) {
+  function showControls(controls, names) {
+    const inUse = names.length === 1 && document.getElementById(`option-${names[0]}`)?.querySelector(":not(.menu) > label input:focus");
+    // A control may have been changed by hand, and then the same JSON is news to it. Those around a field in use stay.
+    for (const [id, children] of Object.entries(controls)) {
+      if (!document.getElementById(id).contains(inUse || null)) dash_clientside.set_props(id, { children });
+    }
+  }
+
+  jloe.show = async function (part, { rebuild, names }) {
     if (part.frame) return showFrame(part.frame);
     if (part.card) return showCard(part, rebuild);
-    // A control may have been changed by hand, and then the same JSON is news to it.
-    for (const id in part.controls) dash_clientside.set_props(id, { children: part.controls[id] });
+    if (part.controls) return showControls(part.controls, names);
     for (const id in part.words) fill(id, part.words[id], rebuild);
   };
 

@@ -125,7 +125,7 @@ window.dash_clientside = Object.assign(window.dash_clientside || {}, { jloe: win
       if (part.address) arrive(part, request);
       // They would put an older value back under the user's hand.
       else if (part.controls && waiting) waiting.rebuild = true;
-      else await jloe.show(part, rebuild).catch(reportError); // which must not hold up the other parts
+      else await jloe.show(part, request).catch(reportError); // which must not hold up the other parts
       if (part.frame && request.top) scrollTo(0, 0);
     }
     if (request.returning) returnToPlace();

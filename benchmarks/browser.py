@@ -42,17 +42,19 @@ LARGE_TISSUES = {tissue: round(size * 1200 / 659) for tissue, size in TISSUE_SIZ
 
 # A page is repainted in the frame after its last change.
 _WATCH = """
-window.clock = {pressed: 0, painted: 0, headline: 0};
+window.clock = {pressed: 0, changed: 0, painted: 0, headline: 0};
 addEventListener("keydown", (event) => Object.assign(clock, {pressed: event.timeStamp, headline: 0}), true);
 const everything = {subtree: true, childList: true, attributes: true, characterData: true};
 const watch = (place, note) =>
   new MutationObserver(() => requestAnimationFrame(() => setTimeout(note))).observe(place, everything);
+new MutationObserver(() => (clock.changed = performance.now())).observe(document.body, everything);
 watch(document.body, () => (clock.painted = performance.now()));
 watch(document.getElementById("answer"), () => (clock.headline = performance.now()));
 """
 _QUIET = """
 const done = arguments[0], began = performance.now();
-const quiet = () => document.body.dataset.state === "ready" && performance.now() - Math.max(clock.painted, began) > 300;
+const isDone = () => document.body.dataset.state === "ready" && clock.painted >= clock.changed;
+const quiet = () => isDone() && performance.now() - Math.max(clock.painted, began) > 300;
 const taken = () => [clock.painted, clock.headline].map((time) => (time - clock.pressed) / 1000);
 const timer = setInterval(() => quiet() && (clearInterval(timer), done(taken())), 100);
 """

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from selenium.webdriver import Keys
+
 from jloe_engine import analyse, read_screens
 from tests.chromium import running
 
@@ -91,6 +93,17 @@ def test_poor_screens_are_marked_and_one_click_leaves_them_out(user, workspace, 
     user.sees("keeps 6 of 10 screens", "#hints")
     user.go("Rescued genes")
     user.sees(f"rescued {len(analyse(uveal, min_quality=0.8).rescue.rescued_genes):,} genes")
+
+    def offered():
+        user.click("#option-screen button")
+        names = user.until(lambda: user.text(".dash-dropdown-options").split("\n"), "the menu")
+        user.keys(Keys.ESCAPE)
+        return [name for name in names if "low quality" in name]
+
+    assert not offered()
+    user.type("min_quality", "")
+    assert user.driver.switch_to.active_element.get_attribute("name") == "min_quality"
+    assert offered()
 
 
 def test_enrichment_offers_its_file_and_takes_an_uploaded_gmt(user, workspace, uveal, shared, write):
