@@ -43,27 +43,28 @@ def _bundles(inputs: Inputs) -> Iterator[Row]:
     for tree, screens in cases:
         _watched(inputs, tree, "prepare", screens)
     rounds = [[_watched(inputs, tree, "bundle", screens) for tree, screens in cases] for _ in range(ROUNDS)]
-    taken, peaks = (medians([[case[part] for case in round_] for round_ in rounds]) for part in (0, 1))
-    for (tree, screens), time_taken, peak in zip(cases, taken, peaks, strict=True):
+    taken, owns, peaks = (medians([[case[part] for case in round_] for round_ in rounds]) for part in range(3))
+    for (tree, screens), time_taken, own, peak in zip(cases, taken, owns, peaks, strict=True):
         yield {
             "Version": "this one" if tree == ROOT else RELEASE,
             "Screens": f"{screens:,}",
             "Time": duration(time_taken),
             "Against the first row": times(time_taken / taken[0]),
-            "Peak memory, with Chrome": f"{peak / 1e9:.2f} GB",
+            "Peak memory": f"{own / 1e9:.2f} GB",
+            "With Chrome's": f"{peak / 1e9:.2f} GB",
         }
 
 
-def _watched(inputs: Inputs, tree: Path, step: str, screens: int) -> tuple[float, float]:
-    """The seconds that a step reports, and the most memory that its processes held together. Linux only."""
+def _watched(inputs: Inputs, tree: Path, step: str, screens: int) -> tuple[float, float, float]:
+    """A step's seconds, and its most memory alone and with its children: PSS, mapped files included. Linux only."""
     home = inputs.folder / f"home of {tree.name}"
     environment = os.environ | {"PYTHONPATH": str(tree), "JLOE_HOME": str(home)}
     command = [sys.executable, "-P", ROOT / "benchmarks/one_bundle.py", step, screens, inputs.seed]
     with psutil.Popen(list(map(str, command)), env=environment, cwd=inputs.folder, stdout=subprocess.PIPE) as process:
-        peak = 0
+        own = peak = 0
         while process.poll() is None:
             with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(one.memory_full_info().pss for one in family))
-            time.sleep(0.5)
-        return float(process.stdout.read()), peak
+                own = max(own, now := process.memory_full_info().pss)
+                peak = max(peak, now + sum(one.memory_full_info().pss for one in process.children(recursive=True)))
+            time.sleep(0.25)
+        return float(process.stdout.read()), own, peak

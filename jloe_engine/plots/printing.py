@@ -53,7 +53,6 @@ class _Printer:
         self.chrome, self.loop, self.turn = Chrome(), asyncio.new_event_loop(), asyncio.Lock()
         self.timer: asyncio.TimerHandle | None = None
         threading.Thread(target=self.loop.run_forever, name="printer", daemon=True).start()
-        atexit.register(self.close)
 
     def order(self, figure: str, formats: Sequence[str]) -> Future[list[bytes]]:
         return asyncio.run_coroutine_threadsafe(self._in_turn(figure, formats), self.loop)
@@ -66,6 +65,9 @@ class _Printer:
             if self.timer:
                 self.timer.cancel()
             files = await self.chrome.draw(figure, formats)
+            # Last in is first out, and Chrome must be gone before its temporary folder is cleared.
+            atexit.unregister(self.close)
+            atexit.register(self.close)
             self.timer = self.loop.call_later(IDLE_SECONDS, lambda: self.loop.create_task(self._rest()))
             return files
 
