@@ -119,7 +119,8 @@ window.dash_clientside = Object.assign(window.dash_clientside || {}, { jloe: win
     let isPainted = false;
     for await (const part of partsOf(response)) {
       if (part.card && part.card === later[0]) requestAnimationFrame(() => (isPainted = true));
-      if (later.includes(part.card) && !isPainted) await jloe.nextTask(); // for what is in sight to be painted
+      // For what is in sight to be painted. On a new page that may be any card.
+      if (request.top ? part.card : later.includes(part.card) && !isPainted) await jloe.nextTask();
       if (waiting && !pause && later.includes(part.card)) running.abort(); // a newer value is more urgent
       signal.throwIfAborted();
       if (part.address) arrive(part, request);

@@ -99,7 +99,7 @@ def _figures(driver: Chrome, url: str) -> str:
     return json.dumps({part["card"]: part["figure"] for part in parts if "figure" in part})
 
 
-def slider_times(driver: Chrome, url: str, address: str) -> list[float]:
+def slider_times(driver: Chrome, url: str, address: str, with_yardstick: bool) -> list[float]:
     """To the last repaint, to the headline, and for Plotly alone to make the same change to the page's figures."""
     driver.get(url + address)
     WebDriverWait(driver, 120).until(lambda _: driver.find_elements(By.CSS_SELECTOR, "[data-state=ready]"))
@@ -110,18 +110,18 @@ def slider_times(driver: Chrome, url: str, address: str) -> list[float]:
         driver.execute_script(_BARE_REACT, figures)
         return float(driver.execute_async_script(_QUIET)[0])
 
-    # The sidebar's first, which every result depends on, but on the page that has the quality filter.
-    slider = driver.find_elements(By.CSS_SELECTOR, "#controls #slider-min_quality") or driver.find_elements(
-        By.CSS_SELECTOR, "[type=range]"
-    )
-    moves, before = [], _figures(driver, url)
-    for _ in range(MOVES + 1):
-        slider[0].send_keys(Keys.RIGHT)
-        ours, after = driver.execute_async_script(_QUIET), _figures(driver, url)
+    def move() -> list[float]:
+        # The quality filter on its own page, and elsewhere the sidebar's first.
+        sliders = driver.find_elements(By.CSS_SELECTOR, "#choices [type=range], #controls #slider-min_quality")
+        sliders[-1 if address.startswith("quality") else 0].send_keys(Keys.RIGHT)
+        return list(driver.execute_async_script(_QUIET))
+
+    def move_and_react() -> list[float]:
+        before, ours, after = _figures(driver, url), move(), _figures(driver, url)
         react(before)
-        moves.append([*ours, react(after)])
-        before = after
-    return medians(moves[1:])
+        return [*ours, react(after)]
+
+    return medians([move_and_react() if with_yardstick else move() for _ in range(MOVES + 1)][1:])
 
 
 def sliders(inputs: Inputs) -> Tables:
@@ -136,8 +136,10 @@ def sliders(inputs: Inputs) -> Tables:
     with chromium() as driver, running() as server:
         for page in map(page_named, PAGES):
             option, start = ("min_quality", 0.7) if page.name == "quality" else ("threshold", draw.randint(12, 20) / 2)
-            (usual, headline, bare), (large, _, _) = (
-                slider_times(driver, server.url, f"{page.name}?{urlencode(choices | {option: start})}")
+            (usual, headline, bare), (large, _) = (
+                slider_times(
+                    driver, server.url, f"{page.name}?{urlencode(choices | {option: start})}", choices is sizes[0]
+                )
                 for choices in sizes
             )
             rows.append(

@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from dash import Dash
-from flask import Blueprint, Response
+from flask import Blueprint, Response, request
 from plotly.offline import get_plotlyjs, get_plotlyjs_version
 
 from dashboard import navigation
@@ -26,7 +26,7 @@ ASSETS = next(folder for root in Path(__file__).parents[:2] if (folder := root /
 
 # Dash's own address for Plotly's script has the browser check it anew on every visit.
 _PLOTLY = f"plotly-{get_plotlyjs_version()}.js"
-_A_YEAR = 365 * 24 * 3600
+_KEPT_A_YEAR = {"Cache-Control": f"max-age={365 * 24 * 3600}"}
 _INDEX = Template("""<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="${base}assets/icon.svg">{%css%}
@@ -64,7 +64,14 @@ def _routes(site: Site) -> Blueprint:
 
     @routes.get(f"/{_PLOTLY}")
     def plotly() -> Response:
-        return Response(get_plotlyjs(), mimetype="text/javascript", headers={"Cache-Control": f"max-age={_A_YEAR}"})
+        return Response(get_plotlyjs(), mimetype="text/javascript", headers=_KEPT_A_YEAR)
+
+    @routes.after_app_request
+    def keep_assets(response: Response) -> Response:
+        """Dash puts the time of an asset's last change in its address, so the browser need never ask again."""
+        if "/assets/" in request.path and "m" in request.args and response.status_code == 200:
+            response.headers.update(_KEPT_A_YEAR)
+        return response
 
     @routes.errorhandler(JloeError)
     def explain(error: JloeError) -> Response:
