@@ -10,7 +10,9 @@ from jloe_engine.words import capitalised
 class Column:
     title: str
     explanation: str = ""
-    form: Literal["1", "2", "3", "whole", "percent", "share", "chance", "p"] = "1"  # decimals, or a kind of number
+    form: Literal["1", "2", "3", "whole", "percent", "exact", "share", "chance", "p"] = (
+        "1"  # decimals, or a kind of number
+    )
     width: float = 1  # for text, the most: shorter text takes less
     style: Literal["text", "long", "verdict", "warning"] = "text"  # a long one takes the room that is left
 

@@ -41,8 +41,9 @@ def enrichment_results(name: str, compute: Callable[[Run], Enriched], file: str 
         if not table["genes_in_list"].any():
             raise AnalysisError(f"These gene sets hold none of the {result.genes}, so there is nothing to draw.")
         enriched = int((table["q_value"] < SIGNIFICANT).sum())
+        how_many = f"{enriched:,} {is_or_are(enriched)}" if enriched else "none is"
         caption = (
-            f"Of {counted(len(table), 'gene set')} ({gene_sets(run).title}), {format(enriched, ',') if enriched else 'none'} {is_or_are(enriched or 1)} "
+            f"Of {counted(len(table), 'gene set')} ({gene_sets(run).title}), {how_many} "
             f"enriched among the {result.genes} (q < {SIGNIFICANT}, the dashed line)."
         )
         if len(table) > SHOWN:
