@@ -66,11 +66,13 @@ const figures = Object.entries(JSON.parse(arguments[0])).map(([card, {data, layo
 });
 setTimeout(() => ((clock.pressed = performance.now()), figures.forEach((figure) => Plotly.react(...figure))), 50);
 """
+# The page keeps the time itself, since WebDriver would wait until it had drawn every figure.
 _FIRST_FIGURE = """
-const done = arguments[0];
-const drawn = () => document.querySelector(".js-plotly-plot .point");
-const look = () => (drawn() ? requestAnimationFrame(() => done()) : setTimeout(look, 5));
-look();
+window.firstFigure = new Promise((resolve) => {
+  const look = () => document.querySelector(".js-plotly-plot .point") ? painted() : requestAnimationFrame(look);
+  const painted = () => scheduler.postTask(() => resolve(Date.now() / 1000), {priority: "user-blocking"});
+  requestAnimationFrame(look);
+});
 """
 
 
@@ -156,16 +158,16 @@ def sliders(inputs: Inputs) -> Tables:
 
 def start_time(driver: Chrome, command: Sequence[str], port: int) -> tuple[float, int]:
     driver.get("about:blank")
-    began = time.perf_counter()
+    began = time.time()
     with running(command=command, port=port) as server:
         driver.get(server.url)
-        driver.execute_async_script(_FIRST_FIGURE)
-        return time.perf_counter() - began, urlsplit(server.url).port or 0
+        return driver.execute_script("return firstFigure") - began, urlsplit(server.url).port or 0
 
 
 def starts(inputs: Inputs) -> Tables:
     apps, rows = (APP, (sys.executable, "-m", "benchmarks.minimal_app")), []
     with chromium() as driver:
+        driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": _FIRST_FIGURE})
         ports = [start_time(driver, app, 0)[1] for app in apps]
         # On another port, the browser has none of the scripts in its cache.
         for title, used in {"Second start": ports, "Second start, empty browser cache": [0, 0]}.items():
