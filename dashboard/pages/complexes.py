@@ -15,8 +15,8 @@ def _answer(view: View) -> Children:
     missed, left = found.misses.sum().tolist()
     filled = f", and {calls.title} fills {missed - left:,}" if calls.can_rescue and missed else ""
     remarks = []
-    if found.never_hit:
-        remarks.append(f"Never a hit, and so not counted: {listing(found.never_hit, 12)}. A paralog may stand in.")
+    if found.never_called:
+        remarks.append(f"Never called, and so not counted: {listing(found.never_called, 12)}. A paralog may stand in.")
     if found.absent:
         remarks.append(f"Not in this dataset: {listing(found.absent, 12)}.")
     return [

@@ -33,11 +33,22 @@ def methods_text(run: Run, whole: Run | None = None) -> str:
         for write in topic.methods:
             with suppress(JloeError):
                 sentences.append(write(source))
+    if any(words in sentence for sentence in sentences for words in ("reference essential", "reference non-essential")):
+        sentences.append(_reference_lists(run))
     credits = dict.fromkeys(screens.origin.credit for screens in run.opened.values())
     sentences += [f"Source: {credit}" for credit in credits if credit]
     paragraph = " ".join(filter(None, sentences))
     cited = [citation for key, citation in CITATIONS.items() if key in paragraph]
     return "\n\n".join([paragraph, *cited]) + "\n"
+
+
+def _reference_lists(run: Run) -> str:
+    if run.dataset.simulated:
+        return ""
+    species = "mouse-" if run.dataset.is_mouse and "essentials" not in run.references.files else ""
+    essentials, others = (run.references.title(f"{species}{key}") for key in ("essentials", "non-essentials"))
+    source = " (Hart et al., 2017)" if essentials == "CEGv2" else ""
+    return f"The reference genes were {essentials}{source} and {others}."
 
 
 def _data(analysis: Analysis) -> str:
@@ -54,5 +65,6 @@ def _data(analysis: Analysis) -> str:
     if left_out := analysis.dataset.left_out:
         sentences.append(f"Screens left out beforehand: {listing(left_out, 12)}.")
     with suppress(JloeError):
-        sentences.append(f"A hit by threshold was defined as {analysis.hits.definition}.")
+        use = "" if "threshold" in analysis.caller.controls else " for the analyses that count hits by a threshold"
+        sentences.append(f"A hit was defined as {analysis.hits.definition}{use}.")
     return " ".join(sentences)

@@ -1,5 +1,6 @@
 """How a result is declared: a name, and a function of the run."""
 
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -76,14 +77,18 @@ class Result:
 
     def label(self, made: Plot | Rows) -> str:
         """A list of genes is named by what it holds alone, which a menu can change."""
-        if not (subject := made.subject[:50]):
+        if not (subject := _cut(made.subject, 50)):
             return self.name
         return subject if self.kind == "genes" else f"{self.name} {subject}"
 
     def download_stem(self, run: Run, made: Plot | Rows) -> str:
         """A name that says what the file holds."""
-        source = " ".join(filter(None, [(made.place or self.place(run))[:44], made.caveat]))
+        source = " ".join(filter(None, [_cut(made.place or self.place(run), 44), made.caveat]))
         return safe_name(f"{self.label(made)} ({source})".replace(",", ""))
+
+
+def _cut(words: str, most: int) -> str:
+    return next(iter(textwrap.wrap(words, most)), "")
 
 
 def across_tissues(*results: Result) -> list[Result]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Ints, count, ratio
-from jloe_engine.callers.calls import HIT, NOT_CALLED, RESCUED, UNMEASURED, VERDICTS, Calls
+from jloe_engine.callers.calls import NOT_CALLED, RESCUED, UNMEASURED, VERDICTS, Calls
 from jloe_engine.errors import AnalysisError, listing
 from jloe_engine.genesets import GeneSets
 
@@ -27,20 +27,20 @@ class ComplexCalls:
         return np.where(self.verdicts == RESCUED, NOT_CALLED, self.verdicts)
 
     @property
-    def _ever_hit(self) -> Ints:
-        """A subunit that is never a hit may have a paralog to stand in for it, so it is no miss."""
-        return np.asarray(self.verdicts[(self.verdicts == HIT).any(axis=1)])
+    def _ever_called(self) -> Ints:
+        """A subunit that is never called may have a paralog to stand in for it, so it is no miss."""
+        return np.asarray(self.verdicts[(self.verdicts >= RESCUED).any(axis=1)])
 
     @property
     def misses(self) -> pd.DataFrame:
-        """For each screen, its holes among the subunits that are a hit somewhere."""
-        left, filled = (count(self._ever_hit == verdict, axis=0) for verdict in (NOT_CALLED, RESCUED))
+        """For each screen, its holes among the subunits that are called somewhere."""
+        left, filled = (count(self._ever_called == verdict, axis=0) for verdict in (NOT_CALLED, RESCUED))
         return pd.DataFrame({"missed": left + filled, f"missed_after_{self.caller}": left}, index=self.screens)
 
     @property
-    def never_hit(self) -> list[str]:
+    def never_called(self) -> list[str]:
         highest = self.verdicts.max(axis=1)
-        return [gene for gene, top in zip(self.subunits, highest, strict=True) if UNMEASURED < top < HIT]
+        return [gene for gene, top in zip(self.subunits, highest, strict=True) if top == NOT_CALLED]
 
     @property
     def table(self) -> pd.DataFrame:

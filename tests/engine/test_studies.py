@@ -98,7 +98,7 @@ def test_complexes_match_any_case_and_leave_out_subunits_that_are_never_hits():
     calls = complex_calls(analysis.rescue, ["PSMA1", "COPS7A", "MCM2", "GPS1"])
     assert calls.table.loc["Psma1"].tolist() == ["hit", "hit", "rescued"]
     assert calls.misses.to_numpy().tolist() == [[0, 0], [1, 1], [1, 0]]
-    assert (calls.never_hit, calls.absent) == (["Cops7a"], ["GPS1"])
+    assert (calls.never_called, calls.absent) == (["Cops7a"], ["GPS1"])
     ranking = rank_complexes(analysis.rescue, GeneSets("", {"a": ["MCM2", "COPS7A"], "b": ["PSMA1", "MCM2"]}))
     assert ranking["rescues"].to_dict() == {"b": 1, "a": 0}
 

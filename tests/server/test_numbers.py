@@ -9,7 +9,7 @@ import pytest
 from jloe_engine import JloeError, analyse, fit, read_screens, rescue
 from jloe_engine.reports.methods import methods_text
 from jloe_engine.reports.run import Run
-from jloe_engine.reports.topics import compare, entries, gene, rescued, tissues
+from jloe_engine.reports.topics import compare, complexes, entries, gene, rescued, tissues
 from tests.examples import screens_of
 from tests.server.client import page_parts, page_text
 
@@ -182,6 +182,16 @@ def test_no_dataset_is_compared_with_itself(client):
     second = "Simulated second library"
     assert page_parts(client, "compare", dataset=second)[0]["address"]["options"]["other"] == "Simulated panel"
     assert "the same screens on both sides" in page_text(client, "compare", dataset=second, other=second)
+
+
+def test_the_methods_describe_a_caller_once_and_name_the_reference_lists(workspace, uveal, pancancer, mirror):
+    options = {"caller": "calibrated", "my_caller": "calibrated"}
+    run = run_of(workspace, uveal.select(["MP41"]), {"panel": pancancer}, **options)
+    methods = methods_text(run)
+    assert methods.count("empirical Bayes") == 1
+    assert "CEGv2 (Hart et al., 2017) and NEGv1" in methods
+    found = complexes.subunit_calls(run)
+    assert found.misses.to_numpy() @ [1, -1] == (found.table == "rescued").sum(axis=None) > 0
 
 
 def test_one_screen_has_no_empty_list_of_rescues(workspace, uveal):

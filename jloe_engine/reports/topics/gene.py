@@ -111,7 +111,7 @@ TOPIC = Topic(
         *differences.GENE_RESULTS,
         *pairs.GENE_RESULTS,
         Result("gene-against", "Evidence in my screen", "figure", _in_my_screen),
-        Result("gene-here", "Evidence in each screen", "figure", _here),
+        Result("gene-here", "Evidence behind the verdict", "figure", _here),
         Result("gene-everywhere", "Evidence across all tissues", "figure", _everywhere, all_tissues=True),
         Result("gene-screens", "Screen by screen", "table", _screens),
     ],

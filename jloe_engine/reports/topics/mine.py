@@ -194,9 +194,10 @@ def _of_calibrated(make: Callable[[CalibratedCalls, str], Plot | Rows | None]) -
     return result
 
 
-def methods(run: Run) -> str:
+def methods(run: Run, told_before: str = "") -> str:
     calls = my_calls(run)
-    told = [f"Each screen of interest ({listing(calls.screens.names, 12)}) was called on its own.", calls.description]
+    opening = f"Each screen of interest ({listing(calls.screens.names, 12)}) was called on its own"
+    told = [f"{opening}, in the same way." if calls.description == told_before else f"{opening}. {calls.description}"]
     if not isinstance(calls, CalibratedCalls):
         with suppress(JloeError):
             told.append(my_appraisal(run).description)
@@ -211,6 +212,14 @@ def _leaves_jloe_nothing(run: Run) -> bool:
     except NoThresholdError:
         return True
     return len(set(zip(screens.tissues, screens.conditions, strict=True))) == len(screens.names)
+
+
+def _methods_in_the_whole(run: Run) -> str:
+    """They follow those of the sidebar's caller, which may be the same."""
+    with suppress(JloeError):
+        if my_caller(run) == run.analysis.caller.name:
+            return methods(run, run.analysis.calls.description)
+    return methods(run)
 
 
 def _pins(run: Run) -> dict[str, str]:
@@ -267,7 +276,7 @@ TOPIC = Topic(
             "against/calls",
         ),
     ],
-    [methods],
+    [_methods_in_the_whole],
     is_set_up=lambda run: bool(run.partner_name("reference") if is_by_jloe(run) else run.option("my_caller")),
     pins=_pins,
 )

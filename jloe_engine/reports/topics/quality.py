@@ -35,15 +35,13 @@ def _table(run: Run) -> Rows:
 
 
 def _methods(run: Run) -> str:
-    analysis, dataset = run.analysis, run.dataset
+    analysis = run.analysis
     if not analysis.settings.min_quality:
         return ""
     kept, total = len(analysis.screens.names), len(analysis.unfiltered.names)
-    published = not (dataset.simulated or dataset.is_mouse) and analysis.references.is_published("essentials")
     return (
-        f"Screens were kept if their F-measure on reference essential and non-essential genes"
-        f"{' (Hart et al., 2017)' if published else ''} was at least {analysis.settings.min_quality:g} "
-        f"({kept} of {total})."
+        "Screens were kept if their F-measure on reference essential and non-essential genes was at least "
+        f"{analysis.settings.min_quality:g} ({kept} of {total})."
     )
 
 
