@@ -16,44 +16,17 @@ from cachetools import LRUCache
 
 from jloe_engine.arrays import Bools, Floats, Ints, count
 from jloe_engine.errors import AnalysisError, InputError, listing
+from jloe_engine.expression import Expression
 from jloe_engine.guides import Guides
 from jloe_engine.keywords import suggesting
 from jloe_engine.kinds import BF, DERIVED, Kind
-from jloe_engine.lines import pair_lines
 
 ALL = "all"
 UNLABELLED = "unlabelled"
 GROUP, TISSUE, CONDITION, LINE, OTHER_NAMES = "group", "tissue", "condition", "line", "other names"
-EXPRESSED = 1.0  # log2(TPM+1)
 
 Made = TypeVar("Made")
 _MEMO_LOCK = Lock()
-
-
-@dataclass(frozen=True, eq=False)
-class Expression:
-    """log2(TPM+1) of a dataset's genes. Screens whose line is absent fall back on all the file's lines."""
-
-    values: Floats  # genes by matched lines
-    columns: Ints  # each screen's column in `values`, or -1
-    typical: Floats  # each gene's mean over every line of the file
-    silent: Bools  # unexpressed in nearly every line of the file
-
-    def at(self, rows: Ints, screens: Ints | None = None) -> Floats:
-        """Some genes in every screen, or with `screens` one cell for each row. A screen with no line is typical."""
-        rows, lines = (rows[:, None], self.columns) if screens is None else (rows, self.columns[screens])
-        own = self.values[rows, lines] if self.values.size else np.nan
-        return np.where(lines >= 0, own, self.typical[rows])
-
-    @cached_property
-    def by_screen(self) -> Floats:
-        """Genes by screens. It is as large as the scores, where `at` gives a part."""
-        return self.at(np.arange(len(self.typical)))
-
-    @cached_property
-    def unexpressed(self) -> Bools:
-        # The column -1 is the one for screens without a line.
-        return np.column_stack([self.values < EXPRESSED, self.silent]).take(self.columns, axis=1)
 
 
 @dataclass(frozen=True)
@@ -364,43 +337,3 @@ def are_mouse_symbols(genes: np.ndarray) -> bool:
     """Mouse symbols are written `Rpl3` where human ones are `RPL3`."""
     sample = genes[:: max(1, len(genes) // 500)].tolist()
     return sum(gene[:1].isupper() and gene[1:].islower() for gene in sample) > len(sample) / 2
-
-
-def match_genes(first: Screens, second: Screens) -> Ints:
-    """For each gene of `first`, its row in `second`, or -1. Simulated and real screens never meet."""
-    if first.simulated != second.simulated:
-        raise AnalysisError(
-            f"Simulated and real screens are never mixed, so {first.name} can't be paired with {second.name}."
-        )
-    if first.genes.equals(second.genes):
-        return np.arange(len(first.genes))
-    rows = second.genes.get_indexer(first.genes)
-    former = {new: old for old, new in first.origin.renamed.items()}
-    lacking = np.flatnonzero(rows < 0)
-    symbols = first.genes[lacking].tolist()
-    loose = second.locate(symbols)
-    loose = np.where(loose >= 0, loose, second.locate(former.get(symbol, symbol) for symbol in symbols))
-    rows[lacking] = np.where(np.isin(loose, rows), -1, loose)
-    if (rows < 0).all():
-        raise AnalysisError(
-            f"{first.name} and {second.name} share no genes. Both need gene symbols, such as RPL3, as names."
-        )
-    return rows
-
-
-def species_caution(first: Screens, second: Screens) -> str:
-    """Empty where both have symbols of one species."""
-    if first.is_mouse == second.is_mouse:
-        return ""
-    mouse, human = (first, second) if first.is_mouse else (second, first)
-    return (
-        f"{mouse.name} has mouse symbols and {human.name} human ones. Genes are matched by letter case alone (Rpl3 "
-        "with RPL3), not by orthology: those with another name, such as Trp53, are not matched."
-    )
-
-
-def match_screens_by_line(first: Screens, second: Screens) -> pd.DataFrame:
-    """A row for each pair of screens of one cell line: the `line`, and its screen in `first` and in `second`."""
-    sides = [[[name, *known] for name, known in zip(s.names, s.line_names, strict=True)] for s in (first, second)]
-    pairs = [(line, first.names[mine], second.names[theirs]) for line, mine, theirs in pair_lines(*sides)]
-    return pd.DataFrame(pairs, columns=["line", "first", "second"], dtype=object)

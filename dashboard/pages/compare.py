@@ -6,8 +6,8 @@ from dashboard.components.links import link
 from dashboard.components.notices import caution, hint, sentence
 from dashboard.view import View
 from jloe_engine.errors import counted, listing
+from jloe_engine.matching import species_caution
 from jloe_engine.reports.topics.compare import LINES, SPELLINGS, TOPIC, compared, renamed_genes
-from jloe_engine.screens import species_caution
 
 
 def _answer(view: View) -> Children:

@@ -14,12 +14,13 @@ from jloe_engine.callers.calls import Calls, Cells, Explanation, score_column
 from jloe_engine.callers.threshold import plain_reason
 from jloe_engine.errors import counted, listing
 from jloe_engine.kinds import DERIVED
+from jloe_engine.matching import species_caution
 from jloe_engine.method.against import Against, call_against
 from jloe_engine.method.derived import SPAN, on_jloe_scale
 from jloe_engine.method.hits import Hits
 from jloe_engine.method.priors import Priors
 from jloe_engine.method.rescue import Rescue, rescue_group
-from jloe_engine.screens import Screens, species_caution
+from jloe_engine.screens import Screens
 from jloe_engine.settings import Settings
 from jloe_engine.words import apart, capitalised, exact_percent
 

@@ -7,12 +7,13 @@ import numpy as np
 
 from jloe_engine.arrays import Bools, Floats, Ints, count
 from jloe_engine.errors import AnalysisError
+from jloe_engine.matching import match_genes
 from jloe_engine.method.hits import Hits
 from jloe_engine.method.positions import assured_cutoffs, depth_above, is_enough
 from jloe_engine.method.priors import Priors, choose_priors
 from jloe_engine.method.rescue import Rescue
 from jloe_engine.method.runs import reaching
-from jloe_engine.screens import Screens, labels, match_genes
+from jloe_engine.screens import Screens, labels
 from jloe_engine.settings import Settings
 
 MIN_SCALE_GENES = 100

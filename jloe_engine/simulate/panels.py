@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from jloe_engine.arrays import Bools, Floats
+from jloe_engine.expression import Expression
 from jloe_engine.keywords import require_known, suggesting
 from jloe_engine.published import TISSUE_SIZES
-from jloe_engine.screens import CONDITION, Expression, Origin, Screens, labels
+from jloe_engine.screens import CONDITION, Origin, Screens, labels
 from jloe_engine.simulate.genome import CORE, NEVER, SEED, SUBTYPE, simulated_genome
 
 PANEL, SECOND_LIBRARY, PAIR = "Simulated panel", "Simulated second library", "Simulated knockout pair"

@@ -15,9 +15,10 @@ import orjson
 import pandas as pd
 
 from jloe_engine.errors import StoreError
+from jloe_engine.expression import Expression
 from jloe_engine.guides import Guides
 from jloe_engine.kinds import KINDS
-from jloe_engine.screens import Expression, Origin, Screens, labels
+from jloe_engine.screens import Origin, Screens, labels
 from jloe_engine.store.manifests import DAMAGE, FORMAT, Manifest, write_synced
 
 _EXPRESSION_PARTS = ("values", "columns", "typical", "silent")

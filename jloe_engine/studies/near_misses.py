@@ -8,12 +8,13 @@ import pandas as pd
 
 from jloe_engine.arrays import Floats, Ints, blocks, count, ratio, row_means
 from jloe_engine.errors import AnalysisError
+from jloe_engine.expression import Expression
 from jloe_engine.kinds import BINARY
 from jloe_engine.method.hits import Hits
 from jloe_engine.method.rescue import Rescue
 from jloe_engine.method.sampling import hypergeometric, seeded_draws
 from jloe_engine.method.saturation import Saturation
-from jloe_engine.screens import Expression, Screens
+from jloe_engine.screens import Screens
 
 # Each draw holds thousands of genes, so a few give a steady violin.
 VIOLIN_DRAWS = 16

@@ -12,10 +12,11 @@ from jloe_engine.errors import AnalysisError, counted, listing
 from jloe_engine.keywords import suggesting
 from jloe_engine.kinds import BINARY
 from jloe_engine.lines import MODEL_ID
+from jloe_engine.matching import match_genes, match_screens_by_line
 from jloe_engine.method.against import without_copies
 from jloe_engine.method.hits import Hits
 from jloe_engine.plottable import Chart, Plottable
-from jloe_engine.screens import ALL, Screens, match_genes, match_screens_by_line
+from jloe_engine.screens import ALL, Screens
 from jloe_engine.settings import Settings
 from jloe_engine.significance import benjamini_hochberg, fisher
 from jloe_engine.words import exact_percent, with_caveat

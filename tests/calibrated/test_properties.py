@@ -13,8 +13,8 @@ from jloe_engine.callers.calibrated.agreement import with_guides
 from jloe_engine.callers.calibrated.calibration import calibrate
 from jloe_engine.callers.calibrated.priors import fit_prior, q_values
 from jloe_engine.errors import AnalysisError
+from jloe_engine.expression import Expression
 from jloe_engine.genesets import Markers
-from jloe_engine.screens import Expression
 from jloe_engine.simulate.genome import simulated_markers
 from jloe_engine.simulate.panels import simulate_pair
 from tests.calibrated.examples import GENES, MARKERS, binary_panel, fitted, scored, screens_of

@@ -7,7 +7,7 @@ import pytest
 
 from jloe_engine import JloeError, Screens, read_screens
 from jloe_engine.files.samples import add_samples
-from jloe_engine.screens import match_screens_by_line
+from jloe_engine.matching import match_screens_by_line
 
 TABLE = "screen line tissue treatment batch / a HAP1 blood DMSO 1 / b HAP1 blood olaparib 2 / c A375 skin None 2"
 

@@ -11,8 +11,9 @@ from jloe_engine.callers.calibrated.evidence import Scale, measure_scale
 from jloe_engine.callers.calibrated.panel import Panel, Tally
 from jloe_engine.callers.calibrated.priors import fit_prior, logistic, q_values
 from jloe_engine.errors import AnalysisError
+from jloe_engine.expression import EXPRESSED
 from jloe_engine.genesets import Markers
-from jloe_engine.screens import EXPRESSED, Screens
+from jloe_engine.screens import Screens
 
 MIN_PROBABILITY = 0.5
 FEWEST_SHARED_GENES = 50  # with fewer, the panel's prior can't be fitted

@@ -8,13 +8,13 @@ import pandas as pd
 from jloe_engine.analysis import Analysis
 from jloe_engine.errors import AnalysisError
 from jloe_engine.files.lists import split_symbols
+from jloe_engine.matching import match_genes
 from jloe_engine.plots import complexes as plots
 from jloe_engine.plots.marks import poor_note
 from jloe_engine.published import COMPLEXES
 from jloe_engine.reports.results import Plot, Result, Rows, Topic
 from jloe_engine.reports.run import Run, per_run
 from jloe_engine.reports.topics.compare import simulated_partner
-from jloe_engine.screens import match_genes
 from jloe_engine.studies.complexes import ComplexCalls, complex_calls, rank_complexes
 
 PASTED = "pasted genes"
