@@ -3,6 +3,7 @@ window.jloe = window.jloe || {};
 
 (function (jloe) {
   const PLOTLY_CONFIG = { showSendToCloud: false, displayModeBar: false };
+  const RESIZE_PAUSE_MILLISECONDS = 40;
   const plotlyLoaded = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
   jloe.nextTask = () => new Promise((resolve) => setTimeout(resolve));
   const onDisplay = new Map(); // JSON, by the id of its place
@@ -35,8 +36,8 @@ window.jloe = window.jloe || {};
     if (inHand?.control.contains(document.activeElement)) scrollBy(0, inHand.control.getBoundingClientRect().top - inHand.top);
     for (const { target, contentRect } of entries) {
       heights.set(target, contentRect.height);
-      const plot = target.querySelector(":scope > .js-plotly-plot"), width = Math.floor(contentRect.width);
-      if (plot && width && width !== plot.layout.width) setTimeout(() => plot.layout && Plotly.relayout(plot, { width }));
+      clearTimeout(target.refit);
+      if (target.matches(".figure > .body")) target.refit = setTimeout(() => refit(target), RESIZE_PAUSE_MILLISECONDS);
     }
   });
 
@@ -78,11 +79,21 @@ window.jloe = window.jloe || {};
     for (const id in part.words) fill(id, part.words[id], rebuild);
   };
 
+  const widthOf = (holder) => Math.floor(holder.getBoundingClientRect().width);
+  const fits = (holder) => holder.firstChild?.layout?.width === widthOf(holder);
+
+  function refit(holder) {
+    if (widthOf(holder) && !fits(holder) && onDisplay.has(holder.id)) drawFigure(holder, JSON.parse(onDisplay.get(holder.id)));
+  }
+
   async function drawFigure(holder, { data, layout }) {
-    const isFirst = !holder.firstChild;
-    const plot = holder.firstChild || holder.appendChild(document.createElement("div"));
+    // At a new width it starts afresh, since Plotly would keep the legend where it was.
+    const isFirst = !fits(holder);
+    if (isFirst && holder.firstChild) Plotly.purge(holder.firstChild);
+    if (isFirst) holder.replaceChildren(document.createElement("div"));
+    const plot = holder.firstChild;
     holder.style.height = `${layout.height}px`;
-    await Plotly.react(plot, data, { ...layout, width: Math.floor(holder.getBoundingClientRect().width) }, PLOTLY_CONFIG);
+    await Plotly.react(plot, data, { ...layout, width: widthOf(holder) }, PLOTLY_CONFIG);
     if (!isFirst) return;
     sizes.observe(holder);
     plot.on("plotly_hover", ({ points }) => plot.classList.toggle("clickable", points.some(isLink)));

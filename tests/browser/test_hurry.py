@@ -160,6 +160,20 @@ def test_errors_go_away_with_their_cause(user, panel):
     assert "Nothing was downloaded" not in user.text("body")
 
 
+def test_a_figure_that_is_resized_is_as_if_drawn_at_that_width(user):
+    def drawn():
+        user.until(lambda: user.find("#cumulative-figure .main-svg").size["width"] > 600, "the wide figure")
+        parts = "document.querySelectorAll('#cumulative-figure :is(.legend, .xtick text, .point)')"
+        return user.script(f"return [...{parts}].map((part) => part.getAttribute('transform'))")
+
+    user.open("fit")
+    user.resize(1000, 720)
+    resized = drawn()
+    user.click_figure("rmse", 2000, 15)
+    user.open("fit")
+    assert resized == drawn()
+
+
 def test_a_shared_address_reads_on_a_phone(user):
     user.resize(*PHONE)
     for page in ("rescued", "fit", "complexes"):

@@ -23,10 +23,11 @@ from tests.engine.test_differential import ARMS, two_arms
 TABLES = {page.name: [card for card in page.cards if card.kind in ("table", "genes", "list")] for page in PAGES}
 PAIR = {"wild_type": as_option(["SIM01_SKIN", "SIM02_SKIN"]), "knockout": as_option(["SIM03_SKIN", "SIM04_SKIN"])}
 USUAL, COUNTED = {"dataset": "First", "tissue": "SKIN"}, {"dataset": "First counts"}
+BY_JLOE = {"my_caller": "jloe", "mine": PAIR["wild_type"], "reference": "Second"}
 # For a page that has no tables at its defaults, or not all of them: its options, and then a change of screen.
 WALKS = {
     "counts": [(COUNTED, "scored", "Treated")],
-    "mine": [(USUAL, "my_screen", "SIM02_SKIN")],
+    "mine": [(USUAL | {"tissue": "UVEA"}, "my_screen", "SIM02_UVEA"), (USUAL | BY_JLOE, "show", "Rescued")],
     "rescued": [(USUAL, "screen", "SIM02_SKIN")],
     "gene": [(USUAL | PAIR, "gene", "PSMD1"), (COUNTED, "screen", "Treated")],
     "compare": [(USUAL | {"other": "Second", "other_tissue": "SKIN", "lines": "shared"}, "tissue", "LUNG")],
@@ -45,13 +46,15 @@ EVERY_WALK = [
 def datasets():
     made = []
     for seed, name in enumerate(("First", "Second")):
-        panel = simulate_panel({"SKIN": 16, "LUNG": 17}, seed=seed)
+        panel = simulate_panel({"SKIN": 16, "LUNG": 17, "UVEA": 3}, seed=seed)
+        scores = panel.values.copy()
+        scores[panel.locate(["PSMA1", "PSMB3", "RPL3"]), -3:] = -15  # essentials whose guides failed
         counts = two_arms(seed=seed)
         counts["gene"] = panel.genes[::30][counts.index // 4]
         arms = {"Control": ARMS["control"], "Treated": ARMS["treated"]}
         conditions = {arm: arm for arm in arms}
         scored = score_counts(counts, "T0", screens=arms, conditions=conditions, kind="fold-change")
-        made += [replace(panel, name=name), replace(scored, name=f"{name} counts", simulated=True)]
+        made += [replace(panel, name=name, values=scores), replace(scored, name=f"{name} counts", simulated=True)]
     return made
 
 
