@@ -97,7 +97,7 @@ def score_against_panel(table: pd.DataFrame, score: str, unit: str, screens: int
 
     verdicts, new = table["verdict"].to_numpy(), table["panel_class"].to_numpy() == NEW
     groups = {
-        "Not called": (verdicts == "not called", PALE),
+        "Not called (most are left out)": (verdicts == "not called", PALE),
         "Rescued": (verdicts == "rescued", ORANGE),
         "Hit": ((verdicts == "hit") & ~new, BLUE),
         "New hit": (new, VERMILION),

@@ -41,13 +41,14 @@ def against_panel(calls: CalibratedCalls, screen: str) -> Plot | None:
     if (support := fit.support) is None:
         return None
     # The rest of the genome would be one blot.
-    telling = (tally.measured > 0) & ((fit.dropout > fit.scale.non_essential_sd) | tally.is_common)
+    telling = (tally.measured > 0) & ((fit.dropout > fit.scale.non_essential_sd) | ~tally.is_rare)
     table = calls.table_of(in_screen(calls, screen, telling[:, None] | calls.is_called))
     table = table.dropna(subset=["probability", "panel_frequency"]).sort_values("dropout", ascending=False)
     return Plot(
         lambda: plots.score_against_panel(table, score_column(kind), kind.unit, len(support.screens)),
         lambda: table,
-        "The more of the panel needs a gene, the less its score must prove. Most genes that don't drop are left out.",
+        "The more of the panel needs a gene, the less its score must prove. Genes that don't drop are left out, "
+        "where the panel rarely has them.",
         calls.caveat,
         subject=screen,
         tip="Click a gene for its reasons.",
