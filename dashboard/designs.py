@@ -13,10 +13,11 @@ from jloe_engine.counts.design import UNNAMED, Plan, guess_design, plan_screens
 from jloe_engine.counts.experiment import Experiment
 from jloe_engine.counts.options import CHOICES, ScoringOptions
 from jloe_engine.counts.sample_sheet import read_sample_sheet
-from jloe_engine.errors import InputError, JloeError, SettingsError, listing
+from jloe_engine.errors import InputError, JloeError, SettingsError
 from jloe_engine.files.counts import read_with_library
 from jloe_engine.files.sources import stem
 from jloe_engine.guides import Design, Guides
+from jloe_engine.words import listing
 
 SYMBOLS = {"written": "Keep as written", "update": "Update by the HGNC table"}
 RELATIONS = {"": "No: other lines or experiments", "arms": "Yes: arms of one experiment"}

@@ -11,7 +11,7 @@ from jloe_engine.callers.calibrated.appraisal import Appraisal, appraise
 from jloe_engine.callers.caller import Caller, Request
 from jloe_engine.callers.calls import Calls
 from jloe_engine.callers.jloe import JloeCalls
-from jloe_engine.errors import AnalysisError, SettingsError, listing
+from jloe_engine.errors import AnalysisError, SettingsError
 from jloe_engine.method.against import without_copies
 from jloe_engine.method.cumulative import Cumulative
 from jloe_engine.method.derived import on_jloe_scale
@@ -28,6 +28,7 @@ from jloe_engine.studies.pairs import Pair, check_arms, on_own_scale
 from jloe_engine.studies.planner import Plan, plan_screens
 from jloe_engine.studies.quality import PAPER_MINIMUM, good_screens, screen_quality
 from jloe_engine.studies.thresholds import ThresholdComparison, compare_thresholds
+from jloe_engine.words import listing
 
 
 def none() -> None:

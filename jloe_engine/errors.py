@@ -56,23 +56,3 @@ class MissingReferenceError(AnalysisError):
 
 class CallWarning(UserWarning):
     """Calls were made, but need care: a screen failed, or its scale is not its reference's."""
-
-
-def listing(items: Iterable[object], most: int = 6) -> str:
-    """The first few items, for a message.
-
-    >>> listing("ABCD", most=2)
-    'A, B and 2 more'
-    """
-    names = [str(item) for item in items]
-    shown = ", ".join(names[:most])
-    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
-
-
-def counted(number: int, noun: str) -> str:
-    """A number with its noun.
-
-    >>> counted(1, "screen"), counted(1200, "gene")
-    ('1 screen', '1,200 genes')
-    """
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -2,8 +2,9 @@
 
 from difflib import get_close_matches
 
-from jloe_engine.errors import AnalysisError, listing
+from jloe_engine.errors import AnalysisError
 from jloe_engine.screens import Screens
+from jloe_engine.words import listing
 
 
 def find_gene(screens: Screens, symbol: str) -> int:

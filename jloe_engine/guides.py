@@ -11,7 +11,8 @@ import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats, Ints
 from jloe_engine.counts import fold_changes
-from jloe_engine.errors import AnalysisError, InputError, listing
+from jloe_engine.errors import AnalysisError, InputError
+from jloe_engine.words import listing
 
 
 def plain_name(name: str) -> str:

@@ -15,11 +15,12 @@ import pandas as pd
 from cachetools import LRUCache
 
 from jloe_engine.arrays import Bools, Floats, Ints, count
-from jloe_engine.errors import AnalysisError, InputError, listing
+from jloe_engine.errors import AnalysisError, InputError
 from jloe_engine.expression import Expression
 from jloe_engine.guides import Guides
 from jloe_engine.keywords import suggesting
 from jloe_engine.kinds import BF, DERIVED, Kind
+from jloe_engine.words import listing
 
 ALL = "all"
 UNLABELLED = "unlabelled"

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, fields
 from numbers import Real
 from typing import Any, Literal
 
-from jloe_engine.errors import SettingsError, listing
+from jloe_engine.errors import SettingsError
 from jloe_engine.keywords import require_known
 from jloe_engine.published import BIN_FDRS, POOLED
+from jloe_engine.words import listing
 
 # What a bad value puts out of reach: everything that counts hits, or only one analysis.
 Scope = Literal["hits", "fit", "jloe", "calls", "tissues", "planner"]

@@ -1,4 +1,26 @@
-"""Numbers and caveats in sentences."""
+"""Numbers, lists and caveats in sentences."""
+
+from collections.abc import Iterable
+
+
+def listing(items: Iterable[object], most: int = 6) -> str:
+    """The first few items, for a message.
+
+    >>> listing("ABCD", most=2)
+    'A, B and 2 more'
+    """
+    names = [str(item) for item in items]
+    shown = ", ".join(names[:most])
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun.
+
+    >>> counted(1, "screen"), counted(1200, "gene")
+    ('1 screen', '1,200 genes')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def apart(first: float, second: float) -> tuple[str, str]:

@@ -11,9 +11,9 @@ from dashboard.cards import Rows
 from dashboard.components.columns import Column, column_named
 from dashboard.view import View
 from jloe_engine.arrays import Bools
-from jloe_engine.errors import counted
 from jloe_engine.files.writing import flat
 from jloe_engine.number_forms import FORMS
+from jloe_engine.words import counted
 
 # A cell of these columns is a link that sets the option of the same name, on this page.
 _LINKED_PAGES = {"gene": "gene", "complex": "complexes"}

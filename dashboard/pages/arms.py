@@ -10,8 +10,8 @@ from dashboard.pages.enrichment import enrichment_cards, set_controls
 from dashboard.view import View
 from jloe_engine.callers import CALLERS
 from jloe_engine.counts.differential.conditions import arm_choices
-from jloe_engine.errors import counted, listing
 from jloe_engine.reports.topics.differences import ARMS, DIRECTIONS, NORMALISATIONS, SHOWN, TOPIC, difference
+from jloe_engine.words import counted, listing
 
 NAMED = 6
 

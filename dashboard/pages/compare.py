@@ -5,9 +5,9 @@ from dashboard.components import controls
 from dashboard.components.links import link
 from dashboard.components.notices import caution, hint, sentence
 from dashboard.view import View
-from jloe_engine.errors import counted, listing
 from jloe_engine.matching import species_caution
 from jloe_engine.reports.topics.compare import LINES, SPELLINGS, TOPIC, compared, renamed_genes
+from jloe_engine.words import counted, listing
 
 
 def _answer(view: View) -> Children:

@@ -6,8 +6,8 @@ from dashboard.cards import Card, Children, Page
 from dashboard.components import controls
 from dashboard.components.notices import caution, hint, sentence
 from dashboard.view import View
-from jloe_engine.errors import counted, listing
 from jloe_engine.reports.topics.complexes import CHOICES, PASTED, TOPIC, subunit_calls
+from jloe_engine.words import counted, listing
 
 
 def _answer(view: View) -> Children:

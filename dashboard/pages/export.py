@@ -8,11 +8,11 @@ from dashboard.components.links import button, data, download, drop_zone
 from dashboard.components.notices import hint, listed, sentence
 from dashboard.components.sidebar import size_fields
 from dashboard.view import View
-from jloe_engine.errors import counted
 from jloe_engine.plots.export import SIZES
 from jloe_engine.progress import Progress
 from jloe_engine.reports.methods import methods_text
 from jloe_engine.reports.record import read_record
+from jloe_engine.words import counted
 
 _CONTENTS = (
     "Every figure as editable SVG and PDF, with its numbers as CSV",

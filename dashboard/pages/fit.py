@@ -5,10 +5,9 @@ from dashboard.components import controls
 from dashboard.components.links import button
 from dashboard.components.notices import caution, hint, numbers, sentence
 from dashboard.view import View
-from jloe_engine.errors import counted
 from jloe_engine.reports.topics.fit import MODEL, TOPIC, poor_screen_note
 from jloe_engine.studies.miss_rate import depth_sentence
-from jloe_engine.words import exact_percent
+from jloe_engine.words import counted, exact_percent
 
 _FORMS = {"essentials": "{:,.0f}".format, "fdr": exact_percent}
 

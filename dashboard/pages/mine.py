@@ -19,12 +19,12 @@ from jloe_engine.callers.calibrated import calls as calibrated
 from jloe_engine.callers.calibrated.calls import CalibratedCalls
 from jloe_engine.callers.calls import Calls
 from jloe_engine.callers.jloe import JloeCalls
-from jloe_engine.errors import JloeError, counted
+from jloe_engine.errors import JloeError
 from jloe_engine.number_forms import FORMS
 from jloe_engine.progress import Progress
 from jloe_engine.reports.topics import TOPICS, mine
 from jloe_engine.reports.topics.mine import SHOWN, TOPIC, is_by_jloe, my_caller, my_calls, shown_screen
-from jloe_engine.words import exact_percent, is_or_are
+from jloe_engine.words import counted, exact_percent, is_or_are
 
 
 def _awaits_lists(view: View) -> bool:

@@ -7,9 +7,8 @@ from dashboard.components.notices import caution, hint, numbers, sentence
 from dashboard.pages.enrichment import enrichment_cards, set_controls
 from dashboard.pages.public_panel import appraised
 from dashboard.view import View
-from jloe_engine.errors import counted
 from jloe_engine.reports.topics.rescued import TOPIC, gene_lists, is_alone, shown_genes
-from jloe_engine.words import capitalised, with_caveat
+from jloe_engine.words import capitalised, counted, with_caveat
 
 
 def _answer(view: View) -> Children:

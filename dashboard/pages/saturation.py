@@ -5,8 +5,9 @@ import numpy as np
 from dashboard.cards import Card, Children, Page
 from dashboard.components.notices import hint, sentence
 from dashboard.view import View
-from jloe_engine.errors import AnalysisError, counted
+from jloe_engine.errors import AnalysisError
 from jloe_engine.reports.topics.saturation import TOPIC, with_fdr
+from jloe_engine.words import counted
 
 
 def _answer(view: View) -> Children:

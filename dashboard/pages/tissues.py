@@ -9,10 +9,9 @@ from dashboard.components.links import button, drop_zone
 from dashboard.components.notices import numbers, sentence
 from dashboard.pages.enrichment import enrichment_cards
 from dashboard.view import View
-from jloe_engine.errors import counted
 from jloe_engine.progress import Progress
 from jloe_engine.reports.topics.tissues import TOPIC, calls_key, named_parts, tissue_calls, usual_lists
-from jloe_engine.words import capitalised, exact_percent
+from jloe_engine.words import capitalised, counted, exact_percent
 
 
 def _answer(view: View) -> Children:

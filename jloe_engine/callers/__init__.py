@@ -3,7 +3,8 @@
 from jloe_engine.callers import jloe, threshold
 from jloe_engine.callers.calibrated import calls as calibrated
 from jloe_engine.callers.caller import Caller
-from jloe_engine.errors import SettingsError, listing
+from jloe_engine.errors import SettingsError
+from jloe_engine.words import listing
 
 CALLERS = {caller.name: caller for caller in (jloe.CALLER, calibrated.CALLER, threshold.CALLER)}
 

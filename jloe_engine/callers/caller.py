@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from jloe_engine.callers.calls import Calls
-from jloe_engine.errors import AnalysisError, listing
+from jloe_engine.errors import AnalysisError
 from jloe_engine.genesets import Markers
 from jloe_engine.kinds import Kind
 from jloe_engine.method.hits import Hits
 from jloe_engine.progress import Progress, quietly
 from jloe_engine.screens import Screens
 from jloe_engine.settings import Settings
+from jloe_engine.words import listing
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,12 @@ import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats, Ints, count, ratio
 from jloe_engine.counts.evidence import ONE_GUIDE, rests_on_one_guide
-from jloe_engine.errors import counted
 from jloe_engine.gene_search import find_gene
 from jloe_engine.kinds import Kind
 from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.screens import Screens
 from jloe_engine.settings import Settings
-from jloe_engine.words import with_caveat
+from jloe_engine.words import counted, with_caveat
 
 VERDICTS = ("unmeasured", "not called", "rescued", "hit")
 UNMEASURED, NOT_CALLED, RESCUED, HIT = range(4)

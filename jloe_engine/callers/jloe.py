@@ -12,7 +12,6 @@ from jloe_engine.arrays import Bools, Floats, Ints, ratio
 from jloe_engine.callers.caller import Caller, Request, lenders
 from jloe_engine.callers.calls import Calls, Cells, Explanation, score_column
 from jloe_engine.callers.threshold import plain_reason
-from jloe_engine.errors import counted, listing
 from jloe_engine.kinds import DERIVED
 from jloe_engine.matching import species_caution
 from jloe_engine.method.against import Against, call_against
@@ -22,7 +21,7 @@ from jloe_engine.method.priors import Priors
 from jloe_engine.method.rescue import Rescue, rescue_group
 from jloe_engine.screens import Screens
 from jloe_engine.settings import Settings
-from jloe_engine.words import apart, capitalised, exact_percent
+from jloe_engine.words import apart, capitalised, counted, exact_percent, listing
 
 UNLIKE_SCALE = 1.5
 NEGATIVE = "negative score"

@@ -16,7 +16,7 @@ from jloe_engine.counts.evidence import guide_table
 from jloe_engine.counts.experiment import Experiment, Scoring
 from jloe_engine.counts.options import ScoringOptions
 from jloe_engine.counts.quality import CountQuality
-from jloe_engine.errors import AnalysisError, InputError, counted, listing
+from jloe_engine.errors import AnalysisError, InputError
 from jloe_engine.files.counts import read_with_library
 from jloe_engine.files.symbols import is_control
 from jloe_engine.files.writing import table_text, write_matrix
@@ -25,6 +25,7 @@ from jloe_engine.kinds import BF
 from jloe_engine.staging import staged
 from jloe_engine.store.home import writing
 from jloe_engine.store.workspace import Workspace
+from jloe_engine.words import counted, listing
 
 MOST_SAMPLES_SHOWN = 40
 Writer = Callable[[Path], object]

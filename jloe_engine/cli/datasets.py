@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from jloe_engine.errors import InputError, listing
+from jloe_engine.errors import InputError
 from jloe_engine.reports.record import Record
 from jloe_engine.screens import Screens
 from jloe_engine.store.references import References
 from jloe_engine.store.workspace import Workspace
+from jloe_engine.words import listing
 
 
 @dataclass(frozen=True)

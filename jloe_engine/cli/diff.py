@@ -7,11 +7,12 @@ import typer
 
 from jloe_engine.cli import common
 from jloe_engine.counts.differential.api import differential
-from jloe_engine.errors import InputError, counted
+from jloe_engine.errors import InputError
 from jloe_engine.files.reading import read_screens
 from jloe_engine.files.writing import table_text
 from jloe_engine.settings import Settings
 from jloe_engine.store.home import writing
+from jloe_engine.words import counted
 
 COLUMNS = "COL[,COL]"
 

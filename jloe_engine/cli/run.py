@@ -10,7 +10,7 @@ import typer
 from jloe_engine.callers import CALLERS, caller_named
 from jloe_engine.cli import common
 from jloe_engine.cli.datasets import NamedDatasets
-from jloe_engine.errors import InputError, NoThresholdError, SettingsError, counted, listing
+from jloe_engine.errors import InputError, NoThresholdError, SettingsError
 from jloe_engine.kinds import BINARY
 from jloe_engine.method.hits import Hits
 from jloe_engine.reports.folder import SUMMARY, ResultFolder
@@ -20,7 +20,7 @@ from jloe_engine.screens import ALL, Screens
 from jloe_engine.settings import SPECS, Settings
 from jloe_engine.store.catalogue import DATASETS
 from jloe_engine.store.workspace import Workspace
-from jloe_engine.words import exact_percent
+from jloe_engine.words import counted, exact_percent, listing
 
 Text = str | None
 _NO_ESTIMATE = (

@@ -12,13 +12,14 @@ from jloe_engine.counts.experiment import Experiment
 from jloe_engine.counts.options import ScoringOptions
 from jloe_engine.counts.quality import CountQuality
 from jloe_engine.counts.sample_sheet import Sheet, read_sample_sheet
-from jloe_engine.errors import InputError, listing
+from jloe_engine.errors import InputError
 from jloe_engine.files.counts import Counts, read_with_library
 from jloe_engine.files.sources import PathLike
 from jloe_engine.guides import Design, Guides
 from jloe_engine.keywords import suggesting
 from jloe_engine.screens import Screens
 from jloe_engine.store.workspace import Workspace
+from jloe_engine.words import listing
 
 Names = str | Sequence[str]
 

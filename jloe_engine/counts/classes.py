@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from jloe_engine.arrays import Bools, Floats, Ints
-from jloe_engine.errors import AnalysisError, counted
+from jloe_engine.errors import AnalysisError
 from jloe_engine.genesets import Markers
 from jloe_engine.guides import Guides
+from jloe_engine.words import counted
 
 MIN_REFERENCE_GENES = 20
 FEW_REFERENCE_GENES = 50

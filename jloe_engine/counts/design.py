@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from jloe_engine.errors import AnalysisError, InputError, listing
+from jloe_engine.errors import AnalysisError, InputError
 from jloe_engine.files.sources import stem
 from jloe_engine.guides import Design, Guides
 from jloe_engine.kinds import FOLD_CHANGE
 from jloe_engine.lines import without_replicate
 from jloe_engine.screens import Screens
+from jloe_engine.words import listing
 
 UNNAMED = "screen"  # the guess for replicates that share no name, such as A and B
 _CONTROL_NAME = re.compile(

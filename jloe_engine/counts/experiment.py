@@ -18,7 +18,7 @@ from jloe_engine.counts.filters import Filtered, filtered
 from jloe_engine.counts.options import ScoringOptions
 from jloe_engine.counts.quality import CountQuality, judge_samples
 from jloe_engine.counts.scoring import ScoredScreen, Scorer
-from jloe_engine.errors import AnalysisError, MissingReferenceError, counted, listing
+from jloe_engine.errors import AnalysisError, MissingReferenceError
 from jloe_engine.files.sources import checksums, stem
 from jloe_engine.guides import Design, Guides
 from jloe_engine.kinds import BF, FOLD_CHANGE
@@ -26,6 +26,7 @@ from jloe_engine.lines import split_ccle
 from jloe_engine.progress import Progress, quietly
 from jloe_engine.screens import CONDITION, Origin, Screens, are_mouse_symbols, labels
 from jloe_engine.store.references import References
+from jloe_engine.words import counted, listing
 
 # With fewer, a gene's neighbours in the guide library lie too far off to share its copy number.
 MIN_PLACED_GENES = 5000

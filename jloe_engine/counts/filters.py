@@ -9,10 +9,11 @@ import pandas as pd
 
 from jloe_engine.arrays import Bools
 from jloe_engine.counts.options import ScoringOptions
-from jloe_engine.errors import InputError, counted, listing
+from jloe_engine.errors import InputError
 from jloe_engine.files.guide_genes import SPACER
 from jloe_engine.files.symbols import SymbolTable
 from jloe_engine.guides import Guides
+from jloe_engine.words import counted, listing
 
 _SEVERAL_GENES = re.compile(r"\w\s*[;,|]\s*\w")
 

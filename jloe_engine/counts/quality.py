@@ -9,9 +9,9 @@ import pandas as pd
 
 from jloe_engine.arrays import Floats, ratio
 from jloe_engine.counts.classes import MIN_SEPARATION, Classes
-from jloe_engine.errors import counted, listing
 from jloe_engine.guides import Design, Guides
 from jloe_engine.plottable import Chart, Plottable
+from jloe_engine.words import counted, listing
 
 # Reads a guide: a sample is nearly empty below the first, or below the second if a replicate is many times deeper.
 EMPTY_READS, SHALLOW_READS, MANY_TIMES = 1, 10, 20

@@ -8,9 +8,9 @@ import pandas as pd
 from jloe_engine.counts.bayes_factors import FOLDS, SEED
 from jloe_engine.counts.quality import LEFT_OUT, CountQuality
 from jloe_engine.counts.scoring import ScoredScreen, Scorer
-from jloe_engine.errors import counted, listing
 from jloe_engine.guides import Design
 from jloe_engine.screens import Origin
+from jloe_engine.words import counted, listing
 
 CITED = {"BAGEL2 method": "Kim and Hart, 2021", "CRISPRcleanR method": "Iorio et al., 2018"}
 MOST_DESIGNS_NOTED = 12

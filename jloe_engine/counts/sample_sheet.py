@@ -3,13 +3,14 @@
 import pandas as pd
 
 from jloe_engine.counts.design import Plan, split_names
-from jloe_engine.errors import InputError, counted, listing
+from jloe_engine.errors import InputError
 from jloe_engine.files import headers
 from jloe_engine.files.contents import SAMPLE_SHEET, SAMPLE_TABLE, open_as
 from jloe_engine.files.headers import word
 from jloe_engine.files.numbers import is_missing
 from jloe_engine.files.sources import PathLike, single_source
 from jloe_engine.guides import Design, Guides, plain_name
+from jloe_engine.words import counted, listing
 
 Sheet = PathLike | pd.DataFrame
 

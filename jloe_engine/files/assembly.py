@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Floats
-from jloe_engine.errors import ChoiceError, InputError, counted, listing
+from jloe_engine.errors import ChoiceError, InputError
 from jloe_engine.files import limits
 from jloe_engine.files.matrix import Matrix
 from jloe_engine.files.options import GENES_IN_COLUMNS, ReadOptions
@@ -16,6 +16,7 @@ from jloe_engine.files.samples import add_samples
 from jloe_engine.files.symbols import SymbolTable
 from jloe_engine.kinds import KINDS
 from jloe_engine.screens import Origin, Screens, labels
+from jloe_engine.words import counted, listing
 
 
 def settle(matrix: Matrix, options: ReadOptions, symbols: SymbolTable | None, given_as: str = "") -> None:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from jloe_engine.arrays import Bools, Floats
-from jloe_engine.errors import ChoiceError, InputError, counted, listing
+from jloe_engine.errors import ChoiceError, InputError
 from jloe_engine.files import contents, headers
 from jloe_engine.files.headers import word, words
 from jloe_engine.files.matrix import Matrix
@@ -14,6 +14,7 @@ from jloe_engine.files.sources import stem
 from jloe_engine.files.symbols import ENTREZ_SUFFIX, HOUSEKEEPING, is_summary
 from jloe_engine.kinds import BF, FOLD_CHANGE, Kind
 from jloe_engine.lines import MODEL_ID, split_ccle
+from jloe_engine.words import counted, listing
 
 ENOUGH_GENES = 50  # to judge a column by its values
 _FOLD_CHANGE = re.compile(r"\b(log ?2? ?(fcs?|fold ?changes?)|l2? ?fcs?|fold ?changes?)\b")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Floats
-from jloe_engine.errors import ChoiceError, InputError, counted, listing
+from jloe_engine.errors import ChoiceError, InputError
 from jloe_engine.files import guide_library, headers
 from jloe_engine.files.contents import GUIDE_FOLD_CHANGES, READ_COUNTS, open_as
 from jloe_engine.files.guide_genes import SPACER, tidy_genes
@@ -17,6 +17,7 @@ from jloe_engine.files.sources import PathLike, single_source
 from jloe_engine.files.symbols import is_summary
 from jloe_engine.files.table import Body, Table
 from jloe_engine.guides import Design, Guides
+from jloe_engine.words import counted, listing
 
 Counts = PathLike | pd.DataFrame
 REPEATS = {"separate": "Keep them as separate guides", "drop": "Drop them"}

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import count, ratio, row_means
-from jloe_engine.errors import InputError, listing
+from jloe_engine.errors import InputError
 from jloe_engine.expression import EXPRESSED, Expression
 from jloe_engine.files import contents
 from jloe_engine.files.frames import matrix_of_frame
@@ -20,6 +20,7 @@ from jloe_engine.files.sources import PathLike, checksums, single_source
 from jloe_engine.files.symbols import SymbolTable
 from jloe_engine.progress import Progress, quietly
 from jloe_engine.screens import Screens
+from jloe_engine.words import listing
 
 SILENT_SHARE = 0.98
 HIGHEST_LOG_TPM = 25  # a million TPM is 20

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from jloe_engine.errors import InputError, listing
+from jloe_engine.errors import InputError
 from jloe_engine.files import headers, limits
 from jloe_engine.files.columns import is_turned, keep_screens
 from jloe_engine.files.headers import word
 from jloe_engine.files.matrix import Matrix
 from jloe_engine.files.numbers import LARGEST, NumberParser, is_number
 from jloe_engine.files.options import GENES_IN_COLUMNS, GENES_IN_ROWS
+from jloe_engine.words import listing
 
 
 def _names(axis: pd.Index) -> list[str]:

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Bools, Ints
-from jloe_engine.errors import listing
 from jloe_engine.files.numbers import is_missing
 from jloe_engine.files.symbols import ENTREZ_SUFFIX, controls_among, is_date, undo_date
+from jloe_engine.words import listing
 
 SPACER = re.compile(r"[ACGT]{17,}")
 _GUIDE_NUMBER = re.compile(rf"[\W_]*(\d{{1,6}}|{SPACER.pattern})$")

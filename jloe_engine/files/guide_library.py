@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from jloe_engine.errors import InputError, listing
+from jloe_engine.errors import InputError
 from jloe_engine.files import headers
 from jloe_engine.files.contents import GUIDE_LIBRARY, READ_COUNTS, open_as
 from jloe_engine.files.numbers import is_fraction, is_missing
 from jloe_engine.files.sources import PathLike, single_source
 from jloe_engine.files.table import Table
+from jloe_engine.words import listing
 
 BARCODE = ("barcodesequence", "rowbarcode", "constructbarcode", "barcode")
 _SEQUENCE = ("seq", "sequence", "sgrnasequence", "sgrnatargetsequence", "guidesequence", *BARCODE)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from jloe_engine.errors import ChoiceError, InputError, JloeError, listing
+from jloe_engine.errors import ChoiceError, InputError, JloeError
 from jloe_engine.files import headers, limits
 from jloe_engine.files.columns import is_turned
 from jloe_engine.files.frames import matrix_of_frame
@@ -18,6 +18,7 @@ from jloe_engine.files.options import GENES_IN_COLUMNS, GENES_IN_ROWS
 from jloe_engine.files.sources import Source
 from jloe_engine.kinds import KINDS
 from jloe_engine.screens import Screens
+from jloe_engine.words import listing
 
 OURS, EXPRESSION = "jloe", "expression"
 

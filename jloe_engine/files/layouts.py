@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from jloe_engine.errors import InputError, listing
+from jloe_engine.errors import InputError
 from jloe_engine.files import contents, headers
 from jloe_engine.files.columns import keep_screens, orientation_of
 from jloe_engine.files.headers import word
@@ -15,6 +15,7 @@ from jloe_engine.files.sources import Source, stem
 from jloe_engine.files.table import Table
 from jloe_engine.kinds import BF, FOLD_CHANGE
 from jloe_engine.progress import Progress, quietly
+from jloe_engine.words import listing
 
 
 def open_scores(source: Source, options: ReadOptions, wanted: contents.Content = contents.SCORES) -> Table:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from jloe_engine.errors import ChoiceError, InputError, listing
+from jloe_engine.errors import ChoiceError, InputError
 from jloe_engine.files import headers, limits
 from jloe_engine.files.columns import kind_in_name
 from jloe_engine.files.headers import word
@@ -15,6 +15,7 @@ from jloe_engine.files.numbers import is_fraction, is_missing
 from jloe_engine.files.options import ReadOptions
 from jloe_engine.files.table import Table
 from jloe_engine.progress import Progress
+from jloe_engine.words import listing
 
 _EXPRESSION = ("expr", "expression")
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Floats
-from jloe_engine.errors import ChoiceError, InputError, counted, listing
+from jloe_engine.errors import ChoiceError, InputError
 from jloe_engine.files.options import CHOICES, GENES_IN_ROWS
 from jloe_engine.files.symbols import (
     ENTREZ_SUFFIX,
@@ -20,6 +20,7 @@ from jloe_engine.files.symbols import (
     unusual_names,
 )
 from jloe_engine.kinds import Kind
+from jloe_engine.words import counted, listing
 
 _RULES = {"mean": "mean", "first": "first", "highest": "max", "lowest": "min"}
 

@@ -3,11 +3,12 @@
 import re
 from pathlib import PurePosixPath
 
-from jloe_engine.errors import ChoiceError, InputError, listing
+from jloe_engine.errors import ChoiceError, InputError
 from jloe_engine.files import contents
 from jloe_engine.files.layouts import is_bagel, open_scores
 from jloe_engine.files.options import ReadOptions
 from jloe_engine.files.sources import Source, stem
+from jloe_engine.words import listing
 
 _BAGEL_ENDING = re.compile(r"\.(bf|pr)(\.\w{2,4}){0,2}\s*$", re.IGNORECASE)
 _TABLE_ENDING = re.compile(r"\.(tsv|csv|txt|tab|xlsx?|ods|h5ad)(\.gz)?\s*$", re.IGNORECASE)

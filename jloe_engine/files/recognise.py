@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Floats, count
-from jloe_engine.errors import ChoiceError, InputError, counted
+from jloe_engine.errors import ChoiceError, InputError
 from jloe_engine.files import contents, headers
 from jloe_engine.files.columns import kind_in_name
 from jloe_engine.files.matrix import Matrix
@@ -15,6 +15,7 @@ from jloe_engine.files.symbols import HOUSEKEEPING
 from jloe_engine.kinds import BF, BINARY, DEPENDENCY, FOLD_CHANGE, GENE_EFFECT, KINDS, Kind
 from jloe_engine.screens import Screens
 from jloe_engine.settings import Settings
+from jloe_engine.words import counted
 
 GENOME_WIDE = 10_000
 PLAUSIBLE_HITS = (100, 5000)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from jloe_engine.errors import ChoiceError, InputError, counted, listing
+from jloe_engine.errors import ChoiceError, InputError
 from jloe_engine.files import contents, headers
 from jloe_engine.files.headers import word
 from jloe_engine.files.numbers import is_missing
@@ -15,6 +15,7 @@ from jloe_engine.files.sources import PathLike, checksums, single_source, stem
 from jloe_engine.files.table import Table, open_table
 from jloe_engine.lines import MODEL_ID, match_lines, without_replicate
 from jloe_engine.screens import CONDITION, GROUP, OTHER_NAMES, TISSUE, Screens
+from jloe_engine.words import counted, listing
 
 Samples = PathLike | pd.DataFrame | pd.Series
 Rows = dict[str, list[int]]  # each screen's rows in a sample table

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Floats
-from jloe_engine.errors import InputError, listing
+from jloe_engine.errors import InputError
 from jloe_engine.files import limits
 from jloe_engine.files.dialect import extent, find_separator, header_row, lacks_corner, split, tidy
 from jloe_engine.files.headers import word
@@ -21,6 +21,7 @@ from jloe_engine.files.numbers import LARGEST, MISSING, NumberParser, decimal_ma
 from jloe_engine.files.sources import Source, explained
 from jloe_engine.files.workbook import sheet_as_text
 from jloe_engine.progress import Progress, quietly
+from jloe_engine.words import listing
 
 HEAD_LINES, HEAD_CHARACTERS = 300, 1 << 17
 CHUNK_CELLS, WIDE = 1 << 22, 2000

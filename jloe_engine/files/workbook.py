@@ -8,8 +8,9 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from jloe_engine.errors import ChoiceError, InputError, listing
+from jloe_engine.errors import ChoiceError, InputError
 from jloe_engine.files.sources import Source
+from jloe_engine.words import listing
 
 
 def sheet_as_text(source: Source, sheet: str | None = None) -> Source:

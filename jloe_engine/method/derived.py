@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from jloe_engine.arrays import Floats, count
-from jloe_engine.errors import AnalysisError, listing
+from jloe_engine.errors import AnalysisError
 from jloe_engine.genesets import Markers
 from jloe_engine.kinds import DERIVED
 from jloe_engine.method.hits import Hits
 from jloe_engine.screens import Screens
+from jloe_engine.words import listing
 
 MIN_MARKERS = 20
 SPAN = 20  # from the median non-essential up to the threshold

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Floats, Ints, ratio
-from jloe_engine.errors import AnalysisError, counted
+from jloe_engine.errors import AnalysisError
 from jloe_engine.method.hits import Hits
 from jloe_engine.method.sampling import hypergeometric, seeded_draws
 from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.settings import Settings
-from jloe_engine.words import with_caveat
+from jloe_engine.words import counted, with_caveat
 
 TRUSTED_FDR = 0.05
 

@@ -9,7 +9,6 @@ import pandas as pd
 
 from jloe_engine.arrays import Ints
 from jloe_engine.callers.calls import VERDICTS
-from jloe_engine.errors import counted
 from jloe_engine.plots import marks
 from jloe_engine.plots.theme import (
     BLUE,
@@ -32,6 +31,7 @@ from jloe_engine.plots.theme import (
     texts,
 )
 from jloe_engine.studies.quality import PAPER_MINIMUM
+from jloe_engine.words import counted
 
 ROW_PIXELS, MOST_NAMED_SCREENS, MOST_RULED_SCREENS = 13, 40, 100
 _STEPS = [

@@ -3,12 +3,12 @@
 from contextlib import suppress
 
 from jloe_engine.analysis import Analysis
-from jloe_engine.errors import JloeError, counted, listing
+from jloe_engine.errors import JloeError
 from jloe_engine.reports.run import Run
 from jloe_engine.reports.topics import set_up
 from jloe_engine.screens import ALL
 from jloe_engine.version import VERSION
-from jloe_engine.words import capitalised
+from jloe_engine.words import capitalised, counted, listing
 
 CITATIONS = {
     "Dede and Hart, 2023": "Dede M, Hart T (2023). Recovering false negatives in CRISPR fitness screens with JLOE. "

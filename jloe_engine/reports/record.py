@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from jloe_engine.errors import InputError, JloeError, SettingsError, StoreError, listing
+from jloe_engine.errors import InputError, JloeError, SettingsError, StoreError
 from jloe_engine.files.options import ReadOptions
 from jloe_engine.reports.run import NO_PARTNER, Run, as_option
 from jloe_engine.screens import CONDITION, Screens
@@ -17,6 +17,7 @@ from jloe_engine.settings import SPECS, Settings
 from jloe_engine.store.references import References
 from jloe_engine.store.workspace import Workspace
 from jloe_engine.version import VERSION
+from jloe_engine.words import listing
 
 FORMAT = 2
 MAX_BYTES = 50 * 10**6

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from jloe_engine.errors import AnalysisError, InputError, MissingReferenceError, counted
+from jloe_engine.errors import AnalysisError, InputError, MissingReferenceError
 from jloe_engine.files.lists import read_gene_list, read_gene_sets
 from jloe_engine.files.sources import checksums
 from jloe_engine.files.symbols import SymbolTable, read_symbol_table
@@ -18,6 +18,7 @@ from jloe_engine.store import downloads
 from jloe_engine.store.catalogue import REFERENCES
 from jloe_engine.store.home import Home
 from jloe_engine.store.reference_files import SHELVES, ReferenceFiles, Shelf
+from jloe_engine.words import counted
 
 CORE_LISTS = {"CEGv2": "essentials", "Sanger core set": "sanger-core", "ADaM": "adam"}
 COLLECTIONS = {REFERENCES[key].title: key for key in ("go", "corum")}

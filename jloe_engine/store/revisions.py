@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from jloe_engine.errors import counted, listing
 from jloe_engine.screens import CONDITION, GROUP, OTHER_NAMES, Screens
+from jloe_engine.words import counted, listing
 
 _EXPRESSION_NOTE = " has expression for "
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from cachetools import LRUCache
 
-from jloe_engine.errors import JloeError, StoreError, listing
+from jloe_engine.errors import JloeError, StoreError
 from jloe_engine.files.reading import read_files, read_screens
 from jloe_engine.files.sources import checksums
 from jloe_engine.progress import Progress, quietly, stage
@@ -25,6 +25,7 @@ from jloe_engine.store.home import Home, private
 from jloe_engine.store.library import Library
 from jloe_engine.store.references import References
 from jloe_engine.version import VERSION
+from jloe_engine.words import listing
 
 OPEN_DATASETS = 16  # more than a lab has in view at once
 

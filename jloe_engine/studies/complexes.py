@@ -8,8 +8,9 @@ import pandas as pd
 
 from jloe_engine.arrays import Ints, count, ratio
 from jloe_engine.callers.calls import NOT_CALLED, RESCUED, UNMEASURED, VERDICTS, Calls
-from jloe_engine.errors import AnalysisError, listing
+from jloe_engine.errors import AnalysisError
 from jloe_engine.genesets import GeneSets
+from jloe_engine.words import listing
 
 MAX_SUBUNITS = 300
 

@@ -9,11 +9,11 @@ import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats, Ints, ratio, row_means
 from jloe_engine.callers.calls import Calls
-from jloe_engine.errors import AnalysisError, counted
+from jloe_engine.errors import AnalysisError
 from jloe_engine.matching import match_genes, match_screens_by_line
 from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.screens import Screens
-from jloe_engine.words import with_caveat
+from jloe_engine.words import counted, with_caveat
 
 ALWAYS, FALSE_NEGATIVES, TOGETHER = "always-essentials", "false negatives", "both together"
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from jloe_engine.errors import counted
+from jloe_engine.words import counted
 
 
 def gene_summary(gene: str, verdicts: pd.Series) -> str:

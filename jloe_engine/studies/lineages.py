@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Bools, Ints, count
-from jloe_engine.errors import AnalysisError, JloeError, counted
+from jloe_engine.errors import AnalysisError, JloeError
 from jloe_engine.method.cumulative import Cumulative
 from jloe_engine.method.hits import Hits
 from jloe_engine.method.synthetic import fit_cumulative
 from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.screens import ALL, UNLABELLED, Screens
 from jloe_engine.settings import Settings
-from jloe_engine.words import is_or_are, with_caveat
+from jloe_engine.words import counted, is_or_are, with_caveat
 
 COMMON = "Common essentials"
 MAX_LISTS = 4

@@ -4,10 +4,11 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
-from jloe_engine.errors import JloeError, counted
+from jloe_engine.errors import JloeError
 from jloe_engine.method.cumulative import Cumulative
 from jloe_engine.method.hits import Hits
 from jloe_engine.method.synthetic import Fit, fit_cumulative, fit_curve
+from jloe_engine.words import counted
 
 OTHER_DEPTHS = (4, 8, 16)
 NOTABLE_CHANGE = 0.03

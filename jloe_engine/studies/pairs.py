@@ -10,13 +10,13 @@ import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats, Ints, count, row_means
 from jloe_engine.callers.calls import HIT, NOT_CALLED, UNMEASURED, VERDICTS, Calls, score_column
-from jloe_engine.errors import AnalysisError, counted, listing
+from jloe_engine.errors import AnalysisError
 from jloe_engine.kinds import DERIVED
 from jloe_engine.method.derived import SPAN
 from jloe_engine.method.hits import Hits
 from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.settings import Settings
-from jloe_engine.words import with_caveat
+from jloe_engine.words import counted, listing, with_caveat
 
 CLASSES = ("shared", "likely missed in wild type", "knockout-specific candidate", "unresolved")
 SHARED, MISSED, CANDIDATE, UNRESOLVED = range(4)

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from jloe_engine.errors import AnalysisError, counted
+from jloe_engine.errors import AnalysisError
 from jloe_engine.method.hits import Hits
 from jloe_engine.method.saturation import Saturation, from_bin_up
 from jloe_engine.method.synthetic import Fit
 from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.settings import Settings
-from jloe_engine.words import with_caveat
+from jloe_engine.words import counted, with_caveat
 
 MAX_SCREENS = 12
 

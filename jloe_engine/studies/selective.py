@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats, Ints, row_means
-from jloe_engine.errors import AnalysisError, counted, listing
+from jloe_engine.errors import AnalysisError
 from jloe_engine.keywords import suggesting
 from jloe_engine.kinds import BINARY
 from jloe_engine.lines import MODEL_ID
@@ -19,7 +19,7 @@ from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.screens import ALL, Screens
 from jloe_engine.settings import Settings
 from jloe_engine.significance import benjamini_hochberg, fisher
-from jloe_engine.words import exact_percent, with_caveat
+from jloe_engine.words import counted, exact_percent, listing, with_caveat
 
 NAMED_IN_HEADLINE = 5
 

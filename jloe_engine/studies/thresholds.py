@@ -10,11 +10,10 @@ import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats, Ints, count, ratio
 from jloe_engine.callers.calls import Calls
-from jloe_engine.errors import counted
 from jloe_engine.genesets import Markers
 from jloe_engine.method.hits import Hits
 from jloe_engine.plottable import Chart, Plottable
-from jloe_engine.words import capitalised, with_caveat
+from jloe_engine.words import capitalised, counted, with_caveat
 
 SIGNIFICANT = 0.05
 _CALLER = 2  # its place among the methods

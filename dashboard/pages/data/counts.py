@@ -18,13 +18,14 @@ from dashboard.view import View
 from jloe_engine.counts.design import arms
 from jloe_engine.counts.quality import CountQuality
 from jloe_engine.counts.record import how_scored
-from jloe_engine.errors import ChoiceError, JloeError, counted
+from jloe_engine.errors import ChoiceError, JloeError
 from jloe_engine.files.counts import REPEATS
 from jloe_engine.files.sources import stem
 from jloe_engine.kinds import BF, FOLD_CHANGE
 from jloe_engine.method.hits import Hits
 from jloe_engine.progress import Progress
 from jloe_engine.reports.topics.scoring import TOPIC, chromosomes, quality_plot, quality_rows, scored_screen
+from jloe_engine.words import counted
 
 MOST_CAUTIONS = 8
 _ZONES = {

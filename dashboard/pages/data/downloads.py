@@ -7,7 +7,7 @@ from dashboard.cards import Card, Children, Page
 from dashboard.components.links import button, drop_zone, link
 from dashboard.components.notices import caution, hint, sentence, small_table
 from dashboard.view import View
-from jloe_engine.errors import InputError, JloeError, listing
+from jloe_engine.errors import InputError, JloeError
 from jloe_engine.files.writing import safe_name
 from jloe_engine.progress import Progress
 from jloe_engine.reports.run import as_option
@@ -15,6 +15,7 @@ from jloe_engine.store import downloads
 from jloe_engine.store.catalogue import DATASETS, REFERENCES
 from jloe_engine.store.home import writing
 from jloe_engine.store.reference_files import SHELVES
+from jloe_engine.words import listing
 
 
 def _datasets(view: View) -> Children:

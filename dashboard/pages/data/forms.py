@@ -14,7 +14,7 @@ from dashboard.components.links import button, drop_zone
 from dashboard.components.notices import listed, numbers
 from dashboard.uploads import new_token
 from dashboard.view import View
-from jloe_engine.errors import InputError, JloeError, counted, listing
+from jloe_engine.errors import InputError, JloeError
 from jloe_engine.files.contents import MisplacedError
 from jloe_engine.files.samples import open_samples
 from jloe_engine.method.hits import Hits
@@ -22,6 +22,7 @@ from jloe_engine.progress import Progress
 from jloe_engine.screens import ALL, UNLABELLED, Screens
 from jloe_engine.settings import Settings
 from jloe_engine.store.home import writing
+from jloe_engine.words import counted, listing
 
 MOST_FILES_SHOWN = 200
 _ZONES = ("scores", "samples", "expression", "counts", "guides", "sample_sheet")

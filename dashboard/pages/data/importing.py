@@ -14,7 +14,7 @@ from dashboard.components.notices import caution, hint, problem, sentence
 from dashboard.designs import SYMBOLS
 from dashboard.pages.data import forms, sample_table
 from dashboard.view import View
-from jloe_engine.errors import ChoiceError, InputError, JloeError, counted
+from jloe_engine.errors import ChoiceError, InputError, JloeError
 from jloe_engine.files.contents import MisplacedError
 from jloe_engine.files.options import GENES_IN_COLUMNS, GENES_IN_ROWS
 from jloe_engine.files.reading import Reading
@@ -23,6 +23,7 @@ from jloe_engine.lines import without_replicate
 from jloe_engine.progress import Progress
 from jloe_engine.screens import Screens
 from jloe_engine.settings import SPECS
+from jloe_engine.words import counted
 
 FEW_SCREENS = 3  # too few to lend each other evidence, so they are called against a panel
 _ORIENTATIONS = {GENES_IN_ROWS: "Genes in rows", GENES_IN_COLUMNS: "Genes in columns"}

@@ -11,13 +11,13 @@ from dashboard.components.links import button, link
 from dashboard.components.notices import caution, hint, sentence, small_table
 from dashboard.pages.data import changes, forms
 from dashboard.view import View
-from jloe_engine.errors import counted
 from jloe_engine.files.writing import safe_name, table_text, write_matrix, write_screen_files
 from jloe_engine.kinds import BF, KINDS
 from jloe_engine.progress import Progress
 from jloe_engine.simulate.panels import BUILT_IN
 from jloe_engine.store.entries import KEPT_DAYS, Entry
 from jloe_engine.store.home import writing
+from jloe_engine.words import counted
 
 QUICK_VALUES = 10**6
 

@@ -4,11 +4,11 @@ from dashboard.cards import Card, Children, Page
 from dashboard.components.notices import caution, hint, sentence
 from dashboard.components.sidebar import quality_slider
 from dashboard.view import View
-from jloe_engine.errors import listing
 from jloe_engine.method.hits import Hits
 from jloe_engine.reports.topics.quality import TOPIC, least_quality
 from jloe_engine.settings import Settings
 from jloe_engine.studies.quality import PAPER_MINIMUM, QUALITY_BF
+from jloe_engine.words import listing
 
 
 def _answer(view: View) -> Children:

@@ -11,9 +11,10 @@ from dashboard.components.notices import hint
 from dashboard.editor import editor, edits
 from dashboard.pages.data.forms import usual_hits
 from dashboard.view import View
-from jloe_engine.errors import SettingsError, listing
+from jloe_engine.errors import SettingsError
 from jloe_engine.screens import CONDITION, GROUP, OTHER_NAMES, Screens
 from jloe_engine.store.revisions import usual_spellings
+from jloe_engine.words import listing
 
 _OWN = "sample:"  # before the name of a lab's own column, which may be anything
 _CAPTION = (

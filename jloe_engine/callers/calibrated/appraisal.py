@@ -10,9 +10,9 @@ from jloe_engine.arrays import Bools, Floats, Ints, count, ratio
 from jloe_engine.callers.calibrated.calibration import Calibration, calibrate
 from jloe_engine.callers.calibrated.panel import COMMON, RARE
 from jloe_engine.callers.calls import Calls, Cells
-from jloe_engine.errors import counted
 from jloe_engine.genesets import Markers
 from jloe_engine.screens import Screens
+from jloe_engine.words import counted
 
 COMMON_ESSENTIAL, CONTEXT_GENE, NEW, RARELY_A_HIT, NOT_IN_PANEL = CLASSES = (
     "common essential",

@@ -10,11 +10,12 @@ from jloe_engine.arrays import Bools, Floats, Ints
 from jloe_engine.callers.calibrated.evidence import Scale
 from jloe_engine.callers.calibrated.model import Model, ScreenFit
 from jloe_engine.callers.calibrated.panel import Panel, Tally
-from jloe_engine.errors import AnalysisError, counted
+from jloe_engine.errors import AnalysisError
 from jloe_engine.genesets import Markers
 from jloe_engine.matching import match_genes
 from jloe_engine.progress import Progress, quietly
 from jloe_engine.screens import Screens
+from jloe_engine.words import counted
 
 CALIBRATIONS_REMEMBERED, FITS_REMEMBERED = 2, 4  # both are large
 MOST_AT_ONCE = 150  # screens that are fitted while a page waits: about a second

@@ -13,12 +13,12 @@ from jloe_engine.callers.calibrated.model import ScreenFit, unexpressed
 from jloe_engine.callers.calibrated.wording import Case, methods
 from jloe_engine.callers.caller import Caller, Request
 from jloe_engine.callers.calls import Calls, Cells, Explanation
-from jloe_engine.errors import SlowRunError, counted, listing
+from jloe_engine.errors import SlowRunError
 from jloe_engine.matching import species_caution
 from jloe_engine.progress import quietly
 from jloe_engine.screens import Screens
 from jloe_engine.settings import Settings
-from jloe_engine.words import capitalised, exact_percent
+from jloe_engine.words import capitalised, counted, exact_percent, listing
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -6,9 +6,8 @@ from jloe_engine.callers.calibrated.appraisal import DEFINITIONS
 from jloe_engine.callers.calibrated.calibration import Calibration
 from jloe_engine.callers.calibrated.model import MIN_PROBABILITY
 from jloe_engine.callers.calibrated.panel import COMMON, RARE, SIMILAR
-from jloe_engine.errors import counted, listing
 from jloe_engine.number_forms import FORMS
-from jloe_engine.words import apart, exact_percent
+from jloe_engine.words import apart, counted, exact_percent, listing
 
 
 def methods(calibration: Calibration, max_fdr: float) -> str:

@@ -6,9 +6,10 @@ from functools import lru_cache
 from jloe_engine.counts.design import arms
 from jloe_engine.counts.differential.result import Contrast
 from jloe_engine.counts.differential.two_arms import Arm, TwoArms
-from jloe_engine.errors import AnalysisError, listing
+from jloe_engine.errors import AnalysisError
 from jloe_engine.guides import Design
 from jloe_engine.screens import Screens
+from jloe_engine.words import listing
 
 REMEMBERED = 2  # contrasts of a dataset, which are large
 

@@ -11,14 +11,14 @@ from jloe_engine.arrays import Bools, Floats, row_means
 from jloe_engine.callers.calibrated.panel import COMMON
 from jloe_engine.counts.differential.scores import score, score_by_rank
 from jloe_engine.counts.differential.two_arms import Arm, TwoArms
-from jloe_engine.errors import AnalysisError, counted
+from jloe_engine.errors import AnalysisError
 from jloe_engine.kinds import FOLD_CHANGE
 from jloe_engine.matching import match_genes
 from jloe_engine.method.hits import Hits
 from jloe_engine.plottable import Chart, Plottable
 from jloe_engine.screens import Origin, Screens, labels
 from jloe_engine.significance import benjamini_hochberg
-from jloe_engine.words import exact_percent, with_caveat
+from jloe_engine.words import counted, exact_percent, with_caveat
 
 SENSITISER, RESISTANCE = "sensitiser", "resistance"
 MOST_PAIRS = 3  # of replicates, in each arm

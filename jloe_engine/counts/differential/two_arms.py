@@ -8,9 +8,10 @@ import pandas as pd
 
 from jloe_engine.arrays import Bools, Floats, Ints, row_means
 from jloe_engine.counts.differential.scores import Levels
-from jloe_engine.errors import AnalysisError, InputError, counted, listing
+from jloe_engine.errors import AnalysisError, InputError
 from jloe_engine.guides import Guides
 from jloe_engine.screens import labels
+from jloe_engine.words import counted, listing
 
 PSEUDOCOUNT, FEWEST_READS, WELL_READ = 10, 3, 10
 FEWEST_GENES, FEWEST_TO_SCALE_ON = 20, 20

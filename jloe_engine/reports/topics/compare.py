@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from jloe_engine.errors import AnalysisError, counted
+from jloe_engine.errors import AnalysisError
 from jloe_engine.kinds import BINARY
 from jloe_engine.plots import compare as plots
 from jloe_engine.reports.results import Plot, Result, Rows, Topic
 from jloe_engine.reports.run import Run, per_run
 from jloe_engine.simulate.panels import PANEL, SECOND_LIBRARY
 from jloe_engine.studies.concordance import Concordance
+from jloe_engine.words import counted
 
 LINES = {"all": "All screens of each", "shared": "Only lines that both have"}
 SPELLINGS = {"written": "As written", "current": "Renamed genes too (HGNC)"}

@@ -8,7 +8,7 @@ import pandas as pd
 from jloe_engine.counts.differential.conditions import conditions, contrast_of
 from jloe_engine.counts.differential.result import RESISTANCE, SENSITISER, Difference
 from jloe_engine.counts.differential.two_arms import TwoArms
-from jloe_engine.errors import AnalysisError, JloeError, SettingsError, counted, listing
+from jloe_engine.errors import AnalysisError, JloeError, SettingsError
 from jloe_engine.method.hits import Hits
 from jloe_engine.number_forms import FORMS
 from jloe_engine.plots import differences as figures
@@ -18,6 +18,7 @@ from jloe_engine.reports.run import Run, per_run
 from jloe_engine.reports.topics.enrichment import Enriched, enrichment_results, enrichment_sentence, gene_sets
 from jloe_engine.settings import SPECS, Settings
 from jloe_engine.studies.enrichment import enrichment
+from jloe_engine.words import counted, listing
 
 ARMS = ("control_arm", "treated_arm")
 NORMALISATIONS = {"median": "Most genes", "controls": "The control guides"}

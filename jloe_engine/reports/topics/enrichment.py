@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from jloe_engine.errors import AnalysisError, counted
+from jloe_engine.errors import AnalysisError
 from jloe_engine.genesets import GeneSets
 from jloe_engine.plots.enrichment import SHOWN, top_sets
 from jloe_engine.reports.results import Plot, Result, Rows
 from jloe_engine.reports.run import Run, per_run
 from jloe_engine.studies.thresholds import SIGNIFICANT
-from jloe_engine.words import is_or_are
+from jloe_engine.words import counted, is_or_are
 
 METHOD = "Hypergeometric tests against the measured genes, with the Benjamini-Hochberg correction."
 

@@ -6,7 +6,6 @@ import pandas as pd
 
 from jloe_engine.callers import jloe
 from jloe_engine.callers.calls import Calls
-from jloe_engine.errors import counted
 from jloe_engine.gene_search import find_gene
 from jloe_engine.plots.marks import poor_note
 from jloe_engine.reports.results import Plot, Result, Rows, Topic
@@ -14,6 +13,7 @@ from jloe_engine.reports.run import Run, per_run
 from jloe_engine.reports.topics import differences, mine, pairs
 from jloe_engine.reports.topics.rescued import is_alone
 from jloe_engine.screens import ALL
+from jloe_engine.words import counted
 
 _EXAMPLE = "PSMD4"
 

@@ -13,7 +13,7 @@ from jloe_engine.callers.calibrated.appraisal import DEFINITIONS, Appraisal
 from jloe_engine.callers.calibrated.calls import CalibratedCalls
 from jloe_engine.callers.calls import Calls, score_column
 from jloe_engine.callers.jloe import JloeCalls
-from jloe_engine.errors import AnalysisError, JloeError, NoThresholdError, listing
+from jloe_engine.errors import AnalysisError, JloeError, NoThresholdError
 from jloe_engine.method.hits import Hits
 from jloe_engine.plots import rescue as plots
 from jloe_engine.reports.results import Plot, Result, Rows, Topic
@@ -23,6 +23,7 @@ from jloe_engine.reports.topics.rescued import matrices_of
 from jloe_engine.settings import DEFAULTS
 from jloe_engine.simulate.panels import PANEL
 from jloe_engine.studies.quality import screen_quality
+from jloe_engine.words import listing
 
 MOST_SCREENS, FEW_SCREENS = 24, 6
 SHOWN = {

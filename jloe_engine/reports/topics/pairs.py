@@ -1,13 +1,14 @@
 """Wild type against knockout, from gene scores."""
 
 from jloe_engine.callers import jloe
-from jloe_engine.errors import AnalysisError, counted
+from jloe_engine.errors import AnalysisError
 from jloe_engine.gene_search import find_gene
 from jloe_engine.plots.pairs import pair_scatter
 from jloe_engine.reports.results import Plot, Result, Rows, Topic, across_tissues
 from jloe_engine.reports.run import Run, as_option, per_run
 from jloe_engine.simulate.panels import PAIR, PANEL
 from jloe_engine.studies.pairs import CANDIDATE, CLASSES, CLEARLY_DISPENSABLE, Pair
+from jloe_engine.words import counted
 
 ARMS = ("wild_type", "knockout")
 SHOWN = {name.split()[0]: name for name in (CLASSES[CANDIDATE], *CLASSES)} | {"all": "every hit"}

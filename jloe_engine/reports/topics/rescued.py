@@ -8,7 +8,7 @@ import pandas as pd
 from jloe_engine.arrays import Bools
 from jloe_engine.callers.calibrated.appraisal import Appraisal
 from jloe_engine.callers.calls import Calls
-from jloe_engine.errors import AnalysisError, MissingReferenceError, counted, listing
+from jloe_engine.errors import AnalysisError, MissingReferenceError
 from jloe_engine.files.lists import split_symbols
 from jloe_engine.plots.rescue import calls_by_method
 from jloe_engine.plots.saturation import frequency_change
@@ -19,7 +19,7 @@ from jloe_engine.reports.topics.saturation import jloe_group
 from jloe_engine.studies.call_tables import by_gene
 from jloe_engine.studies.enrichment import enrichment, enrichment_gain
 from jloe_engine.studies.near_misses import frequency_before_and_after
-from jloe_engine.words import capitalised
+from jloe_engine.words import capitalised, counted, listing
 
 FEW_SCREENS = 6
 _LISTS = {"always": "Always-essentials", "rescued": "Rescued genes", "pasted": "Pasted genes"}

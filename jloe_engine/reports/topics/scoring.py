@@ -10,7 +10,7 @@ from jloe_engine.counts.evidence import ONE_GUIDE, guide_table
 from jloe_engine.counts.fold_changes import pooled
 from jloe_engine.counts.quality import CountQuality
 from jloe_engine.counts.record import how_scored
-from jloe_engine.errors import JloeError, counted
+from jloe_engine.errors import JloeError
 from jloe_engine.guides import Guides
 from jloe_engine.plots import guides as figures
 from jloe_engine.plots import quality as diagnostics
@@ -18,6 +18,7 @@ from jloe_engine.plots.theme import Figure
 from jloe_engine.reports.results import Plot, Result, Rows, Topic, across_tissues
 from jloe_engine.reports.run import Run, per_run
 from jloe_engine.reports.topics import gene
+from jloe_engine.words import counted
 
 
 def scored_screen(run: Run) -> str:

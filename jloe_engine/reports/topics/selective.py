@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from jloe_engine.analysis import Analysis
-from jloe_engine.errors import AnalysisError, counted, listing
+from jloe_engine.errors import AnalysisError
 from jloe_engine.plots import differences as figures
 from jloe_engine.plots.theme import Figure
 from jloe_engine.reports.results import Plot, Result, Rows, Topic
@@ -14,6 +14,7 @@ from jloe_engine.reports.topics.enrichment import Enriched, enrichment_results, 
 from jloe_engine.screens import ALL, UNLABELLED
 from jloe_engine.studies.enrichment import enrichment
 from jloe_engine.studies.selective import Selective, compare_group
+from jloe_engine.words import counted, listing
 
 ROLE = "selective"  # the panel; NO_PARTNER for the rest of the dataset
 BY_TISSUE, PICKED, BY_COLUMN = "tissue", "picked", "column:"

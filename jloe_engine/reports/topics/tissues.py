@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from jloe_engine.arrays import Bools
-from jloe_engine.errors import AnalysisError, MissingReferenceError, SettingsError, counted, listing
+from jloe_engine.errors import AnalysisError, MissingReferenceError, SettingsError
 from jloe_engine.plots import tissues as plots
 from jloe_engine.plots.theme import tissue_title
 from jloe_engine.progress import Progress, quietly
@@ -18,7 +18,7 @@ from jloe_engine.reports.topics.enrichment import Enriched, enrichment_results, 
 from jloe_engine.studies.enrichment import enrichment
 from jloe_engine.studies.lineages import Overlap, overlap_with
 from jloe_engine.studies.near_misses import require_expression
-from jloe_engine.words import exact_percent
+from jloe_engine.words import counted, exact_percent, listing
 
 MOST_BARS = 30
 
