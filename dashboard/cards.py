@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from dashboard.actions import Action
 from dashboard.view import View
@@ -34,7 +34,8 @@ class Card:
     @property
     def result(self) -> Result:
         """What names its downloads."""
-        return Result(self.name, self.title, "table", lambda run: None, all_tissues=self.all_tissues)
+        kind: Literal["genes", "table"] = "genes" if self.kind == "genes" else "table"
+        return Result(self.name, self.title, kind, lambda run: None, all_tissues=self.all_tissues)
 
 
 def across_tissues(*cards: Card) -> list[Card]:

@@ -19,7 +19,7 @@ from jloe_engine.method.hits import Hits
 from jloe_engine.method.saturation import Saturation
 from jloe_engine.method.synthetic import Fit, fit_cumulative
 from jloe_engine.progress import Progress, quietly
-from jloe_engine.screens import ALL, Screens
+from jloe_engine.screens import ALL, Screens, one_or_more, require_screens
 from jloe_engine.settings import DEFAULTS, Scope, Settings
 from jloe_engine.store.references import References
 from jloe_engine.studies.concordance import Concordance, shared_lines
@@ -63,6 +63,7 @@ class Analysis:
 
     def of(self, screens: Screens, tissue: str = ALL) -> "Analysis":
         """The same settings on other screens. A threshold on one kind of score says nothing of another."""
+        require_screens(screens)
         same_scale = screens.kind is self.dataset.kind
         settings = self.settings if same_scale else replace(self.settings, score_threshold=None)
         return replace(self, dataset=screens, tissue=tissue, settings=settings, reference=none)
@@ -70,7 +71,7 @@ class Analysis:
     def select(self, names: Sequence[str]) -> "Analysis":
         """The same settings on some screens of the dataset, of whatever tissue."""
         chosen = self.of(self.dataset.select(names))
-        if failing := [name for name in names if name not in chosen._passing]:
+        if failing := [name for name in chosen.dataset.names if name not in chosen._passing]:
             raise AnalysisError(
                 f"The quality filter leaves out {listing(failing)}. Choose other screens, or lower the minimum "
                 "screen quality."
@@ -177,6 +178,7 @@ class Analysis:
 
     def pair(self, wild_type: Sequence[str], knockout: Sequence[str], reference: "Analysis | None" = None) -> Pair:
         """JLOE calls the wild type against `reference` if there is one, else among its own screens."""
+        wild_type, knockout = one_or_more(wild_type), one_or_more(knockout)
         check_arms(wild_type, knockout)
         jloe.CALLER.require(self.dataset.kind)
         self.select([*wild_type, *knockout])
@@ -190,9 +192,10 @@ class Analysis:
         return Pair(normal.calls, *(Hits(arm, self.settings) for arm in arms))
 
     def concordance(
-        self, other: "Analysis", only_shared_lines: bool = False, current_symbols: bool = False
+        self, other: "Analysis | Screens", only_shared_lines: bool = False, current_symbols: bool = False
     ) -> Concordance:
         """`current_symbols` also matches a gene that the two have under different symbols, by the HGNC table."""
+        other = other if isinstance(other, Analysis) else self.of(other)
         if self.screens.names.equals(other.screens.names) and self.screens.content_hash == other.screens.content_hash:
             raise AnalysisError("These are the same screens on both sides. Choose another dataset or tissue.")
         names = (self.dataset.name, other.dataset.name)
@@ -200,7 +203,7 @@ class Analysis:
             names = (self.tissue, other.tissue) if self.tissue != other.tissue else (names[0], f"the other {names[1]}")
         sides = [replace(self, reference=none) if self.reference() else self, other]
         if only_shared_lines:
-            screens = shared_lines(self.screens, other.screens)
+            screens = shared_lines(self.screens, other.screens, (self.dataset, other.dataset))
             sides = [side.of(own) for side, own in zip(sides, screens, strict=True)]
         current = self.references.symbols("Matching renamed genes").current if current_symbols else {}
         return Concordance(sides[0].calls, sides[1].calls, names, current)

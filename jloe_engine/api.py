@@ -18,7 +18,7 @@ from jloe_engine.keywords import suggesting
 from jloe_engine.method.cumulative import Cumulative
 from jloe_engine.method.saturation import Saturation
 from jloe_engine.method.synthetic import Fit
-from jloe_engine.screens import ALL, Screens
+from jloe_engine.screens import ALL, Screens, require_screens
 from jloe_engine.settings import DEFAULTS, SPECS, Settings
 from jloe_engine.store.home import Home
 from jloe_engine.store.references import References
@@ -45,6 +45,7 @@ def with_settings(function: Callable[Concatenate[Settings, ...], Returned]) -> C
 
 
 def analysis_of(screens: Screens, tissue: str, settings: Settings, panel: Screens | None = None) -> Analysis:
+    require_screens(screens, panel)
     if screens.kind.jloe != "direct" and settings.threshold != DEFAULTS["threshold"]:
         raise SettingsError(f"`threshold` is for Bayes factors. For {screens.kind.title}, give `score_threshold`.")
     return Analysis(screens, tissue, settings, References(Home.default()), panel=lambda: panel and panel.kept)

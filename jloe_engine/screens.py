@@ -95,6 +95,8 @@ class Screens:
 
         options = ReadOptions(kind, threshold, orientation, duplicates, group_by=group_by)
         matrix = matrix_of_frame(scores, "The frame", orientation)
+        if not isinstance(tissues, Mapping | pd.Series | None):
+            raise InputError("`tissues` gives each screen's group by its name, as a dict or a Series.")
         if tissues is not None:
             matrix.tissues = {str(screen): str(tissue) for screen, tissue in tissues.items() if pd.notna(tissue)}
         return read_memory(matrix, name, options, samples, expression)
@@ -141,6 +143,11 @@ class Screens:
     def conditions(self) -> tuple[str, ...]:
         """One for each screen; "" where there is none. Screens of different conditions lend each other no evidence."""
         return self.annotations.get(CONDITION, ("",) * len(self.names))
+
+    @property
+    def are_each_alone(self) -> bool:
+        """Whether no two screens share a tissue and a condition, so that none can lend another evidence."""
+        return len(set(zip(self.tissues, self.conditions, strict=True))) == len(self.names)
 
     @property
     def samples(self) -> pd.DataFrame:
@@ -254,7 +261,7 @@ class Screens:
         return LRUCache(room, lambda made: len(made.names) if isinstance(made, Screens) else 2)
 
     def select(self, names: Iterable[str]) -> "Screens":
-        wanted = list(dict.fromkeys(names))
+        wanted = list(dict.fromkeys(one_or_more(names)))
         columns = self.names.get_indexer(pd.Index(wanted, dtype=object))
         if unknown := [name for name, column in zip(wanted, columns, strict=True) if column < 0]:
             raise AnalysisError(f"{self.name} has no screen called {listing(unknown)}.")
@@ -328,6 +335,21 @@ def _remembered(memo: LRUCache[Hashable, Any], key: Hashable, make: Callable[[],
         with _MEMO_LOCK:
             memo[key] = made
     return made
+
+
+def one_or_more(names: Iterable[str]) -> list[str]:
+    """A name by itself is one name, and not its letters."""
+    return [names] if isinstance(names, str) else list(names)
+
+
+def require_screens(*given: object) -> None:
+    """None stands for a dataset that is not needed."""
+    for screens in given:
+        if not isinstance(screens, Screens | None):
+            raise InputError(
+                f"This takes Screens, and was given a {type(screens).__name__}. Use `read_screens` for a file, or "
+                "`Screens.from_frame` for a DataFrame."
+            )
 
 
 def labels(names: Iterable[str], axis: str) -> pd.Index:

@@ -107,6 +107,8 @@ def _fold(view: View, title: str, options: Sequence[str], parts: list[Children])
 def _lenders(view: View) -> Children:
     if name := view.partner_name("against"):
         return caution(f"JLOE draws from {name}. ", link("Call within the tissue", against="", against_tissue=""))
+    if view.lenders:
+        return hint(f"JLOE draws from {view.partner_name(view.lenders)}, as on My screens.")
     if view.tissue == ALL and len(view.analysis.unfiltered.groups) > 1:
         return hint("All tissues now lend each other evidence. The paper takes one at a time.")
     return None

@@ -38,13 +38,13 @@ class _Bundle:
     def add(self, topic: Topic, result: Result) -> None:
         try:
             made = result.make(self.view)
+            if not isinstance(made, Plot | Rows):
+                return
+            table = made.data()
         except JloeError as error:
             self.items.append(Item(topic.question, result.title, reason=str(error)))
             return
-        if not isinstance(made, Plot | Rows):
-            return
-        label, table = result.label(made).replace(",", ""), made.data()
-        content = csv_bytes(table, made.caveat)
+        label, content = result.label(made).replace(",", ""), csv_bytes(table, made.caveat)
         if result.kind == "list" and content in self.sheet_of:
             return  # the page's menu is on the same genes
         name = distinct_names([label], taken=(PurePosixPath(item.path).name for item in self.items))[label]

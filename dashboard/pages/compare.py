@@ -16,7 +16,7 @@ def _answer(view: View) -> Children:
     scope = (
         f"{counted(len(first.screens.names), 'screen')} ({first.hit_definition}) against {len(second.screens.names)} "
         f"({second.hit_definition}), over the {counted(len(found.shared_genes), 'gene')} that both measured. "
-        f"{(second if first.can_rescue and not second.can_rescue else first).class_definitions}"
+        f"{found.class_definitions}"
     )
     if first.can_rescue != second.can_rescue:
         scope += " Rescues need scores on both sides, so there are no false negatives to add."

@@ -9,7 +9,7 @@ from dashboard.components.notices import caution, hint, sentence
 from dashboard.view import View
 from jloe_engine.errors import JloeError
 from jloe_engine.gene_search import search_genes
-from jloe_engine.reports.topics import differences, scoring
+from jloe_engine.reports.topics import differences, scoring, selective
 from jloe_engine.reports.topics.gene import TOPIC, gene_name, gene_table, my_finding, typed_gene
 from jloe_engine.studies.gene import gene_summary
 
@@ -26,7 +26,7 @@ def matching_genes(view: View, text: str) -> list[Any]:
 def _answer(view: View) -> Children:
     """What the user has set up comes first. The sidebar's caller follows, where it has more to say."""
     findings = []
-    for finding in (differences.gene_finding, my_finding):
+    for finding in (differences.gene_finding, my_finding, selective.gene_finding):
         with suppress(JloeError):  # its card says why
             if words := finding(view):
                 findings.append(sentence(words))

@@ -68,12 +68,12 @@ def _calibrated(view: View, calls: CalibratedCalls, screen: str) -> list[Childre
     if not appraisal.has_panel:
         return [
             sentence(f"{found}, from your screen alone."),
-            public_panel.offer(view, "Its borderline genes can be rescued"),
+            public_panel.offer(view, "Genes that fell just short can be rescued"),
         ]
     doubt = "{:.0%} to {:.0%} may be false".format(*appraisal.new_fdr(screen)) if new else "the panel has them all"
     errors = [FORMS["share"](share) for share in (appraisal.fdr(screen), appraisal.rescue_fdr(screen))]
     said = ["An estimated {} of the list is false, and {} of the rescues.".format(*errors)] if rescues else []
-    said.append(calls.basis)
+    said += filter(None, [calls.noise_caution, calls.basis])
     if lacking := int((calls.calibration.tally.measured == 0).sum()):
         said.append(f"It lacks {lacking:,} of your genes, often for an outdated symbol: those stand on their score.")
     return [

@@ -13,7 +13,7 @@ from jloe_engine.words import capitalised, counted, with_caveat
 
 def _answer(view: View) -> Children:
     calls = view.analysis.chosen_calls
-    screens, genes = counted(len(calls.screens.names), "screen"), len(calls.rescued_genes)
+    screens, genes = counted(int(calls.is_judged.sum()), "screen"), len(calls.rescued_genes)
     found = (f"{calls.mean_hits:,.0f}", "hits a screen", calls.hit_definition)
     screen = view.option("screen")
     doubts = [appraised(view, calls, screen if screen in calls.screens.names else ""), *map(caution, calls.warnings)]
@@ -26,22 +26,23 @@ def _answer(view: View) -> Children:
     opening = with_caveat(
         f"{capitalised(calls.title)} rescued {counted(genes, 'gene')} in at least one screen", calls.caveat
     )
+    counts = [
+        (f"{genes:,}", "rescued genes", f"in {screens}"),
+        found,
+        (f"{calls.mean_rescues:,.0f}", "rescues a screen", f"{int(calls.is_called.sum()):,} calls in all"),
+    ]
+    if len(calls.screens.names) > 1:
+        always = f"beside {int(calls.always_essential.sum()):,} always-essentials"
+        counts.append((f"{int(calls.false_negative.sum()):,}", "false negatives", always))
+    has_gaps = ((calls.measured > 0) & (calls.measured < calls.is_judged.sum())).any()
+    gaps = " In the numbers a screen, a missing score counts as the gene does in the other screens." if has_gaps else ""
     return [
         sentence(f"{opening} They fell short there, but other screens found them."),
-        numbers(
-            (f"{genes:,}", "rescued genes", f"in {screens}"),
-            found,
-            (f"{calls.mean_rescues:,.0f}", "rescues a screen", f"{int(calls.is_called.sum()):,} calls in all"),
-            (
-                f"{int(calls.false_negative.sum()):,}",
-                "false negatives",
-                f"beside {int(calls.always_essential.sum()):,} always-essentials",
-            ),
-        ),
+        numbers(*counts),
         *doubts,
         hint(
-            f"{calls.basis} Borrowed evidence would hide a difference between treated and untreated screens. For "
-            "those, ",
+            f"{calls.basis}{gaps} Borrowed evidence would hide a difference between treated and untreated screens. "
+            "For those, ",
             link("compare the two arms", "pairs"),
             ".",
         ),

@@ -77,6 +77,11 @@ class Calls(Plottable):
         return {}
 
     @property
+    def is_judged(self) -> Bools:
+        """For each screen, whether it could be called."""
+        return ~self.screens.names.isin(list(self.failures))
+
+    @property
     def warnings(self) -> list[str]:
         """What every interface says beside these calls."""
         return list(self.failures.values())
@@ -174,6 +179,9 @@ class Calls(Plottable):
 
     @property
     def class_definitions(self) -> str:
+        if len(self.screens.names) == 1:
+            rescues = ", and its rescues as false negatives" if self.can_rescue else ""
+            return f"The one screen's hits count as always-essentials{rescues}."
         always = f"Always-essentials are hits in at least {self.whole_share:.0%} of the screens."
         return f"{always} False negatives reach that share only with {self.title}." if self.can_rescue else always
 
@@ -225,7 +233,7 @@ class Calls(Plottable):
     @property
     def headline(self) -> str:
         rescues = f" and {self.mean_rescues:,.0f} rescues by {self.title}" if self.can_rescue else ""
-        screens = counted(len(self.screens.names), "screen")
+        screens = counted(int(self.is_judged.sum()), "screen")
         return with_caveat(
             f"{self.mean_hits:,.0f} hits ({self.hit_definition}){rescues} a screen, in {screens}", self.caveat
         )

@@ -27,16 +27,24 @@ class Hits:
     screens: Screens
     settings: Settings
 
-    @cached_property
-    def threshold(self) -> float:
+    @property
+    def _given(self) -> list[float]:
+        """The thresholds that there are, the one in force first."""
         kind = self.screens.kind
         if kind.jloe == "direct":
-            return self.settings.threshold
+            return [self.settings.threshold]
         chosen = () if kind is BINARY else (self.settings.score_threshold, self.screens.score_threshold)
-        for threshold in (*chosen, kind.usual_threshold):
-            if threshold is not None:
-                return threshold
-        raise NoThresholdError("These scores have no usual threshold. Give the score at which a hit begins.")
+        return [threshold for threshold in (*chosen, kind.usual_threshold) if threshold is not None]
+
+    @property
+    def has_threshold(self) -> bool:
+        return bool(self._given)
+
+    @cached_property
+    def threshold(self) -> float:
+        if not self.has_threshold:
+            raise NoThresholdError("These scores have no usual threshold. Give the score at which a hit begins.")
+        return self._given[0]
 
     @property
     def definition(self) -> str:

@@ -11,6 +11,7 @@ import pandas as pd
 from jloe_engine.files.writing import safe_name
 from jloe_engine.plots.theme import Figure
 from jloe_engine.reports.run import Run
+from jloe_engine.words import capitalised
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Rows:
     caption: str
     caveat: str
     finding: str = ""
-    subject: str = ""
+    subject: str = ""  # that of a table of genes names it by itself, and so says which genes they are
     tip: str = ""
     place: str = ""
     titles: Mapping[str, str] = field(default_factory=dict)  # for columns whose usual title won't do
@@ -72,18 +73,20 @@ class Result:
         return run.dataset_name if self.all_tissues else run.place
 
     def heading(self, run: Run, made: Plot | Rows) -> str:
-        subject = f": {made.subject}" if made.subject else ""
-        return f"{self.title}{subject} ({made.place or self.place(run)})"
+        title = f"{self.title}: {made.subject}" if made.subject else self.title
+        if made.subject and self.kind == "genes":
+            title = capitalised(made.subject)
+        return f"{title} ({made.place or self.place(run)})"
 
     def label(self, made: Plot | Rows) -> str:
         """A list of genes is named by what it holds alone, which a menu can change."""
-        if not (subject := _cut(made.subject, 50)):
+        if not (subject := _cut(made.subject, 56)):
             return self.name
         return subject if self.kind == "genes" else f"{self.name} {subject}"
 
     def download_stem(self, run: Run, made: Plot | Rows) -> str:
         """A name that says what the file holds."""
-        source = " ".join(filter(None, [_cut(made.place or self.place(run), 44), made.caveat]))
+        source = " ".join(filter(None, [_cut(made.place or self.place(run), 38), made.caveat]))
         return safe_name(f"{self.label(made)} ({source})".replace(",", ""))
 
 

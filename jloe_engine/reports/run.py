@@ -113,9 +113,19 @@ class Run:
         name = self.workspace.holding("pancancer")
         return {"panel": name} if name and name != self.dataset.name else {}
 
+    @property
+    def lenders(self) -> str:
+        """The role of the dataset that JLOE draws from for every screen, if there is one.
+
+        It is that of `--against`. Screens that are each alone take My screens' reference, so that all results agree.
+        """
+        if self.partner_name("against"):
+            return "against"
+        is_lent = self.partner_name("reference") and self.dataset.kept.are_each_alone
+        return "reference" if is_lent and self.partner_tissue("reference") else ""
+
     def _against(self) -> Hits | None:
-        """What `jloe run --against` has JLOE draw from, for every screen."""
-        return self.partner("against").hits if self.partner_name("against") else None
+        return self.partner(self.lenders).hits if self.lenders else None
 
     @property
     def place(self) -> str:

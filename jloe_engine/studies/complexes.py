@@ -34,9 +34,10 @@ class ComplexCalls:
 
     @property
     def misses(self) -> pd.DataFrame:
-        """For each screen, its holes among the subunits that are called somewhere."""
+        """For each screen with a verdict, its holes among the subunits that are called somewhere."""
         left, filled = (count(self._ever_called == verdict, axis=0) for verdict in (NOT_CALLED, RESCUED))
-        return pd.DataFrame({"missed": left + filled, f"missed_after_{self.caller}": left}, index=self.screens)
+        table = pd.DataFrame({"missed": left + filled, f"missed_after_{self.caller}": left}, index=self.screens)
+        return table.loc[(self.verdicts != UNMEASURED).any(axis=0)]
 
     @property
     def never_called(self) -> list[str]:

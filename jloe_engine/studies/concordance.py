@@ -18,9 +18,14 @@ from jloe_engine.words import counted, with_caveat
 ALWAYS, FALSE_NEGATIVES, TOGETHER = "always-essentials", "false negatives", "both together"
 
 
-def shared_lines(first: Screens, second: Screens) -> tuple[Screens, Screens]:
-    """Each dataset cut down to the cell lines that both screened."""
+def shared_lines(first: Screens, second: Screens, wholes: tuple[Screens, Screens]) -> tuple[Screens, Screens]:
+    """Each dataset cut down to the cell lines that both screened. `wholes` are the two with all their tissues."""
     pairs = match_screens_by_line(first, second)
+    if pairs.empty and (elsewhere := match_screens_by_line(*wholes)["line"].nunique()):
+        raise AnalysisError(
+            f"The chosen screens share no cell line, but the whole datasets share {elsewhere:,}. Choose all tissues, "
+            "or the same tissue on both sides."
+        )
     if pairs.empty:
         raise AnalysisError(
             f"No cell line has the same name in both (the first has {first.names[0]}, the second "
@@ -108,6 +113,12 @@ class Concordance(Plottable):
         mine, theirs = self.classes[ALWAYS][place], self.classes[ALWAYS][1 - place]
         parts = {"shared": mine & theirs, "the other's own": theirs & ~mine}
         return {name: self._mean_scores(place, chosen) for name, chosen in parts.items()}
+
+    @property
+    def class_definitions(self) -> str:
+        """The share of screens that makes a class depends on their number, so each side may have its own."""
+        first, second = self.first.class_definitions, self.second.class_definitions
+        return first if first == second else f"In {self.names[0]}: {first} In {self.names[1]}: {second}"
 
     @property
     def finding(self) -> str:

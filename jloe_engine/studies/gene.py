@@ -13,7 +13,7 @@ def gene_summary(gene: str, verdicts: pd.Series) -> str:
         found = "a hit" if hits else "rescued" if rescues else "not called"
         return f"{gene} is {found} in the one screen that measured it."
     if hits == measured:
-        return f"{gene} is a hit in all {measured} screens that measured it."
+        return f"{gene} is a hit in {'both' if measured == 2 else f'all {measured:,}'} screens that measured it."
     opening = f"{gene} is a hit in {hits or 'none'} of {counted(measured, 'screen')}"
     if not rescues:
         return f"{opening}, and is not called in {'the other ' + str(left) if hits else 'any'}."

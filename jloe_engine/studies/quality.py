@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from jloe_engine.arrays import count, ratio
+from jloe_engine.arrays import Bools, Floats, count, ratio
 from jloe_engine.errors import AnalysisError
 from jloe_engine.genesets import Markers
 from jloe_engine.method.hits import Hits
@@ -15,7 +15,7 @@ PAPER_MINIMUM = 0.8
 
 
 def screen_quality(screens: Screens, markers: Markers) -> pd.DataFrame:
-    """Precision, recall and F-measure at BF > 5; for other kinds of score, at the dataset's usual hit."""
+    """Precision, recall and F-measure at the cut of `quality_definition`, whatever the settings."""
     return screens.remembered(("quality", markers), lambda: _quality(screens, markers))
 
 
@@ -26,13 +26,11 @@ def _quality(screens: Screens, markers: Markers) -> pd.DataFrame:
             f"Screen quality needs reference essentials and non-essentials, and {screens.name} has "
             f"{len(essential.genes)} and {len(non_essential.genes)}. Its genes need symbols such as RPL3."
         )
-    true, false = (
-        count(part.values > QUALITY_BF if part.kind.jloe == "direct" else Hits(part, Settings()).mask, axis=0)
-        for part in (essential, non_essential)
-    )
+    medians = [part.frame(part.values).median().to_numpy() for part in (essential, non_essential)]
+    halfway = (medians[0] + medians[1]) / 2
+    true, false = (count(_is_found(part, halfway), axis=0) for part in (essential, non_essential))
     recall = ratio(true, count(~np.isnan(essential.values), axis=0), empty=0.0)
     precision = ratio(true, true + false, empty=0.0)
-    medians = [part.frame(part.values).median().to_numpy() for part in (essential, non_essential)]
     columns = {
         "tissue": list(screens.tissues),
         "f_measure": ratio(2 * precision * recall, precision + recall, empty=0.0),
@@ -43,6 +41,21 @@ def _quality(screens: Screens, markers: Markers) -> pd.DataFrame:
         "sign_flipped": screens.kind.sign * (medians[0] - medians[1]) < 0,
     }
     return pd.DataFrame(columns, index=screens.names)
+
+
+def _is_found(screens: Screens, halfway: Floats) -> Bools:
+    if screens.kind.jloe == "direct":
+        return screens.values > QUALITY_BF
+    hits = Hits(screens, Settings())
+    return hits.mask if hits.has_threshold else screens.kind.sign * (screens.values - halfway) > 0
+
+
+def quality_definition(screens: Screens) -> str:
+    """Where a reference gene counts as found."""
+    if screens.kind.jloe == "direct":
+        return f"BF > {QUALITY_BF:g}"
+    hits = Hits(screens, Settings())
+    return hits.definition if hits.has_threshold else "a score halfway between the two lists' medians"
 
 
 def good_screens(screens: Screens, markers: Markers, minimum: float) -> list[str]:

@@ -16,7 +16,7 @@ from jloe_engine.matching import match_genes, match_screens_by_line
 from jloe_engine.method.against import without_copies
 from jloe_engine.method.hits import Hits
 from jloe_engine.plottable import Chart, Plottable
-from jloe_engine.screens import ALL, Screens
+from jloe_engine.screens import ALL, Screens, require_screens
 from jloe_engine.settings import Settings
 from jloe_engine.significance import benjamini_hochberg, fisher
 from jloe_engine.words import counted, exact_percent, listing, with_caveat
@@ -196,6 +196,7 @@ def selective(
     threshold, score_threshold: what makes a hit, among Bayes factors and among the group's other scores.
     """
     settings = Settings(max_fdr=max_fdr, threshold=threshold, score_threshold=score_threshold)
+    require_screens(screens, panel)
     screens = screens.kept
     if isinstance(group, str):
         members = (screens if by is None else screens.grouped_by(by)).tissue(group)

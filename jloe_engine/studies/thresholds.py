@@ -38,7 +38,7 @@ class ThresholdComparison(Plottable):
         called = self._strength[self.calls.is_called]
         if not len(called):
             return self.hits.threshold
-        rivals = self._strength[self._strength >= called.min()]
+        rivals = self._strength[(self._strength >= called.min()) & self.calls.is_judged]
         rivals.partition(-len(called))
         return float(rivals[-len(called)]) * self.calls.screens.kind.sign
 
@@ -61,8 +61,8 @@ class ThresholdComparison(Plottable):
 
     @cached_property
     def counts(self) -> dict[str, Ints]:
-        """Each is methods by screens."""
-        screens = self.calls.screens
+        """Each is methods by screens. One that the caller could not call is charged to no method."""
+        screens, judged = self.calls.screens, self.calls.is_judged
         half = screens.kind.is_hit(screens.values, self.hits.threshold / 2)
         matched = self._strength >= self.matched_threshold * screens.kind.sign
         called = (self.hits.mask, half, self.calls.is_called, matched)
@@ -70,13 +70,14 @@ class ThresholdComparison(Plottable):
         if screens.truth is not None:
             among["true_calls"] = screens.truth
         return {
-            name: np.array([count(calls if genes is None else calls & genes, axis=0) for calls in called])
+            name: np.array([count(calls if genes is None else calls & genes, axis=0) for calls in called])[:, judged]
             for name, genes in among.items()
         }
 
     @property
     def per_screen(self) -> pd.DataFrame:
-        index = pd.MultiIndex.from_product([self.methods, self.calls.screens.names], names=["method", "screen"])
+        screens = self.calls.screens.names[self.calls.is_judged]
+        index = pd.MultiIndex.from_product([self.methods, screens], names=["method", "screen"])
         return pd.DataFrame({name: numbers.ravel() for name, numbers in self.counts.items()}, index=index)
 
     @cached_property
@@ -88,7 +89,7 @@ class ThresholdComparison(Plottable):
             columns[name] = totals[name]
             columns[f"{name}_p"] = _against_caller(self.counts[name])
         if (truth := self.calls.screens.truth) is not None:
-            columns["true_recall"] = ratio(totals["true_calls"], np.count_nonzero(truth))
+            columns["true_recall"] = ratio(totals["true_calls"], count(truth, axis=0)[self.calls.is_judged].sum())
             columns["true_fdr"] = 1 - ratio(totals["true_calls"], totals["calls"])
         return pd.DataFrame(columns, index=pd.Index(self.methods, name="method"))
 

@@ -74,6 +74,7 @@ def test_the_held_out_check(shared):
     assert table["matched threshold"].tolist()[:3] == [7.193, 7.561, 9.153]
 
 
+@pytest.mark.filterwarnings("ignore:The reference's usual hits")  # the poor lines are shallow
 def test_each_uveal_line_against_the_other_nine_agrees_with_all_ten(uveal):
     together = rescue(uveal)
     for name in uveal.names:

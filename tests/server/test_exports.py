@@ -15,6 +15,7 @@ from dashboard.exports import bundle
 from dashboard.uploads import Uploads
 from dashboard.view import Site, View
 from jloe_engine import analyse, simulate_panel
+from jloe_engine.kinds import KINDS
 from jloe_engine.progress import quietly
 from jloe_engine.published import COMPLEXES
 from jloe_engine.simulate.panels import SECOND_LIBRARY
@@ -91,12 +92,28 @@ def test_one_screen_and_a_reference_give_its_rescues_and_nothing_against_them(bu
     lists = {name: content.decode().splitlines()[1:] for name, content in files.items() if name.startswith("gene-")}
     assert len(rescued) > 50
     assert all(lists.values())
-    assert {name: sorted(genes) for name, genes in lists.items() if "rescue" in name} == {
-        "gene-lists/my-rescues.txt": sorted(rescued)
-    }
+    for name in ("my-rescues", "rescued"):
+        assert sorted(lists[f"gene-lists/{name}.txt"]) == sorted(rescued)
+    heatmap = pd.read_csv(io.BytesIO(next(files[n] for n in files if re.match(r"figures/complex .*csv", n))))
+    filled = heatmap["gene"][heatmap[mine.names[0]] == "rescued"]
+    assert set(filled) == set(heatmap["gene"]) & set(rescued) != set()
     report = files["report.html"].decode()
     assert f"{len(rescued):,} genes" in report
     assert not re.search(r"rescues nothing|rescued 0|Click|Point at", report)
+
+
+@pytest.mark.slow
+def test_scores_with_no_threshold_give_a_bundle_whose_lists_say_what_they_hold(bundled, workspace, eleven):
+    values = eleven.values[:, :1].copy()
+    values[(eleven.values >= 10).all(axis=1).argmax()] = -60
+    mine = replace(eleven.select(eleven.names[:1]), values=-values, kind=KINDS["other"], name="mine")
+    panel = replace(eleven.select(eleven.names[1:]), name="panel")
+    files = bundled(
+        dataset=workspace.keep(mine), panel=workspace.keep(panel), caller="calibrated", my_caller="calibrated"
+    )
+    assert f"gene-lists/undropped common essentials of {mine.names[0]}.txt" in files
+    assert "tables/quality.csv" in files
+    assert "plain thresholds" not in files["methods.txt"].decode()
 
 
 @pytest.mark.slow

@@ -4,10 +4,8 @@ from dashboard.cards import Card, Children, Page
 from dashboard.components.notices import caution, hint, sentence
 from dashboard.components.sidebar import quality_slider
 from dashboard.view import View
-from jloe_engine.method.hits import Hits
 from jloe_engine.reports.topics.quality import TOPIC, least_quality
-from jloe_engine.settings import Settings
-from jloe_engine.studies.quality import PAPER_MINIMUM, QUALITY_BF
+from jloe_engine.studies.quality import PAPER_MINIMUM, quality_definition
 from jloe_engine.words import listing
 
 
@@ -19,7 +17,7 @@ def _answer(view: View) -> Children:
         if view.analysis.settings.min_quality
         else "The filter is off, so all are used."
     )
-    found = f"BF > {QUALITY_BF:g}" if dataset.kind.jloe == "direct" else Hits(dataset, Settings()).definition
+    found = quality_definition(dataset)
     flipped = table.index[table["sign_flipped"]]
     return [
         sentence(f"Screens with an F-measure of {minimum:g} or more: {passing} of {len(table)}. {effect}"),

@@ -22,8 +22,8 @@ COMMON_ESSENTIAL, CONTEXT_GENE, NEW, RARELY_A_HIT, NOT_IN_PANEL = CLASSES = (
     "not in panel",
 )
 DEFINITIONS = (
-    f"A common essential is a hit in at least {COMMON:.0%} of the panel, and any other is a context gene. A hit "
-    f"that under {RARE:.0%} of the panel has is new."
+    f"A common essential is a hit in at least {COMMON:.0%} of the panel, and any other is a context gene. A hit is "
+    f"new if under {RARE:.0%} of the panel has it."
 )
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from jloe_engine.arrays import Bools, Floats, Ints, count
 from jloe_engine.callers.calibrated.appraisal import Appraisal
 from jloe_engine.callers.calibrated.calibration import Calibration, Fits, calibrate
-from jloe_engine.callers.calibrated.model import ScreenFit, unexpressed
+from jloe_engine.callers.calibrated.model import MIN_PROBABILITY, ScreenFit, unexpressed
 from jloe_engine.callers.calibrated.wording import Case, methods
 from jloe_engine.callers.caller import Caller, Request
 from jloe_engine.callers.calls import Calls, Cells, Explanation
@@ -18,7 +18,10 @@ from jloe_engine.matching import species_caution
 from jloe_engine.progress import quietly
 from jloe_engine.screens import Screens
 from jloe_engine.settings import Settings
-from jloe_engine.words import capitalised, counted, exact_percent, listing
+from jloe_engine.words import capitalised, counted, exact_percent, is_or_are, listing
+
+NO_DROPOUT = "no dropout"
+NOISY = 0.3  # the non-essentials' spread, in dropouts, from which their tail reaches well into the essentials
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -98,6 +101,21 @@ class CalibratedCalls(Calls):
         own = {"probability": self.fits.probability[cells], "q_value": self.fits.q_value[cells]}
         return {"dropout": self.dropout(cells), **own, **self.appraisal.columns(cells)}
 
+    def cautions(self, cells: Cells) -> dict[str, Bools]:
+        """A prior alone can make a gene probable, but never calls it."""
+        is_overruled = (self.fits.probability[cells] >= MIN_PROBABILITY) & (self.dropout(cells) <= 0)
+        return super().cautions(cells) | {NO_DROPOUT: is_overruled}
+
+    @property
+    def noise_caution(self) -> str:
+        summaries = self.fits.summaries.items()
+        if not (noisy := [self.screens.names[c] for c, one in summaries if one.scale.non_essential_sd > NOISY]):
+            return ""
+        return (
+            f"{listing(noisy)} {is_or_are(len(noisy))} so noisy that few genes are sure without a panel. Such a "
+            "screen's list errs on the short side."
+        )
+
     @property
     def hit_definition(self) -> str:
         return f"{exact_percent(self.settings.max_fdr)} FDR on the screen alone"
@@ -116,7 +134,7 @@ class CalibratedCalls(Calls):
     def warnings(self) -> list[str]:
         found, panel = super().warnings, self.calibration.panel
         if panel is None:
-            return found
+            return [*found, self.noise_caution] if self.noise_caution else found
         name, lenders = panel.screens.name, {c: summary.panel_screens for c, summary in self.fits.summaries.items()}
         if alone := [self.screens.names[column] for column, screens in lenders.items() if not screens]:
             found.append(

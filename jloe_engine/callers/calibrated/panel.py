@@ -9,7 +9,7 @@ import numpy as np
 from jloe_engine.arrays import Bools, Floats, Ints, count, ratio
 from jloe_engine.callers.calibrated.evidence import measure_scale
 from jloe_engine.callers.caller import lenders
-from jloe_engine.errors import AnalysisError, NoThresholdError
+from jloe_engine.errors import AnalysisError
 from jloe_engine.genesets import Markers
 from jloe_engine.method.hits import Hits
 from jloe_engine.screens import Screens
@@ -127,10 +127,9 @@ class Panel:
 
 def _opened(screens: Screens, markers: Markers) -> Panel:
     """Hits are at the panel's own threshold. Scores that have none are cut halfway between the references."""
-    try:
-        hits = Hits(screens, Settings())
+    if (hits := Hits(screens, Settings())).has_threshold:
         values, mask, definition = screens.values, hits.mask, hits.definition
-    except NoThresholdError:
+    else:
         values = np.full(screens.values.shape, np.nan)
         for column, scores in enumerate(screens.values.T):
             with suppress(AnalysisError):

@@ -83,7 +83,7 @@ def _genes(run: Run) -> Rows:
     if shown in DIRECTIONS:
         table = table[table["direction"] == shown]
     caption = " ".join([f"Strongest first. Genes with a direction pass {result.fdr_text}.", *result.arms.notes])
-    subject = result.title if shown == "all" else f"{SHOWN[shown].lower()} of {result.title}"
+    subject = f"{SHOWN[shown].lower()}, {result.title}"
     hidden = [str(name) for name in table if str(name).endswith(result.contrast.measure)] + ["panel_frequency"]
     return Rows(table, caption, result.caveat, subject=subject, titles=FDR_TITLE, hidden=hidden)
 

@@ -57,6 +57,8 @@ def _finding(run: Run, calls: Calls, screen: str) -> str:
     if screen not in calls.screens.names:
         return ""
     row = calls.gene_table(gene_row(run)).loc[screen]
+    if row["verdict"] == "unmeasured":
+        return f"{gene_name(run)} has no verdict in {screen}. {row['reason']}"
     verdict = "a hit" if row["verdict"] == "hit" else row["verdict"]
     return f"In {screen}, {gene_name(run)} is {verdict}, by {calls.title}. {row['reason']}"
 
@@ -91,7 +93,8 @@ def _screens(run: Run) -> Rows:
 
 def _is_mine_apart(run: Run) -> bool:
     """Genes in the table of My screens link here, and are owed the reason for that verdict, whatever the sidebar's."""
-    return mine.TOPIC.is_set_up(run) and (mine.is_by_jloe(run) or mine.my_caller(run) != run.analysis.caller.name)
+    has_own_lenders = mine.is_by_jloe(run) and run.lenders != "reference"
+    return mine.TOPIC.is_set_up(run) and (has_own_lenders or mine.my_caller(run) != run.analysis.caller.name)
 
 
 def my_finding(run: Run) -> str:

@@ -13,7 +13,7 @@ from jloe_engine.callers.calibrated.appraisal import DEFINITIONS, Appraisal
 from jloe_engine.callers.calibrated.calls import CalibratedCalls
 from jloe_engine.callers.calls import Calls, score_column
 from jloe_engine.callers.jloe import JloeCalls
-from jloe_engine.errors import AnalysisError, JloeError, NoThresholdError
+from jloe_engine.errors import AnalysisError, JloeError
 from jloe_engine.method.hits import Hits
 from jloe_engine.plots import rescue as plots
 from jloe_engine.reports.results import Plot, Result, Rows, Topic
@@ -208,11 +208,7 @@ def methods(run: Run, told_before: str = "") -> str:
 def _leaves_jloe_nothing(run: Run) -> bool:
     """Whether each screen is alone in its tissue and condition, or the scores have no threshold."""
     screens = run.dataset.kept
-    try:
-        Hits(screens, run.analysis.settings).threshold  # noqa: B018
-    except NoThresholdError:
-        return True
-    return len(set(zip(screens.tissues, screens.conditions, strict=True))) == len(screens.names)
+    return screens.are_each_alone or not Hits(screens, run.analysis.settings).has_threshold
 
 
 def _methods_in_the_whole(run: Run) -> str:

@@ -70,7 +70,9 @@ def did_not_drop(calls: CalibratedCalls, screen: str) -> Rows | None:
         return None
     caption = f"No dropout at all in {screen}. Either their guides failed, or this line does without them."
     hidden = ["screen", "verdict", "probability", "q_value", "panel_class", "caution"]
-    return Rows(table.iloc[::-1], caption, calls.caveat, subject=screen, hidden=hidden)
+    return Rows(
+        table.iloc[::-1], caption, calls.caveat, subject=f"undropped common essentials of {screen}", hidden=hidden
+    )
 
 
 def by_screen(calls: CalibratedCalls, screen: str) -> Rows | None:

@@ -35,6 +35,11 @@ def _can_rescue(run: Run) -> bool:
     return run.analysis.chosen_calls.can_rescue and not is_alone(run)
 
 
+def _can_compare(run: Run) -> bool:
+    """Whether there are rescues, and a threshold to set them against."""
+    return _can_rescue(run) and run.analysis.hits.has_threshold
+
+
 def shown_genes(run: Run) -> dict[str, str]:
     """The choices of the option `genes_shown`."""
     if run.analysis.calls.can_rescue and not is_alone(run):
@@ -100,7 +105,7 @@ def _frequency(run: Run) -> Plot | None:
 
 
 def _outcome(run: Run) -> Rows | None:
-    if not _can_rescue(run):
+    if not _can_compare(run):
         return None
     comparison, caption = run.analysis.thresholds, "Totals over all screens."
     if run.dataset.expression is None:
@@ -110,7 +115,7 @@ def _outcome(run: Run) -> Rows | None:
 
 
 def _by_method(run: Run, column: str) -> Plot | None:
-    if not _can_rescue(run):
+    if not _can_compare(run):
         return None
     comparison = run.analysis.thresholds
     title = "Calls in a screen" if column == "calls" else f"Calls of {comparison.false_genes}"
@@ -133,7 +138,7 @@ def _enriched(run: Run) -> Enriched:
     analysis, chosen, sets = run.analysis, run.choice("enrich", gene_lists(run)), gene_sets(run)
     if chosen == "always":
         calls = analysis.calls
-        genes = "always-essentials and false negatives" if calls.can_rescue else "always-essentials"
+        genes = "always-essentials and false negatives" if calls.false_negative.any() else "always-essentials"
         return Enriched(enrichment_gain(calls, sets), genes, calls.caveat)
     if chosen == "rescued":
         calls = analysis.chosen_calls
@@ -153,7 +158,8 @@ def _enriched(run: Run) -> Enriched:
 
 def _calling(run: Run) -> str:
     calls = run.analysis.calls
-    return "" if is_alone(run) else " ".join([calls.description, *calls.warnings])
+    cautions = [warning for warning in calls.warnings if warning not in calls.failures.values()]  # it names those
+    return "" if is_alone(run) else " ".join([calls.description, *cautions])
 
 
 def estimated_fdr(run: Run) -> Appraisal | None:
@@ -166,10 +172,10 @@ def _estimating(run: Run) -> str:
 
 
 def _comparing(run: Run) -> str:
-    if not _can_rescue(run):
+    if not _can_compare(run):
         return ""
     comparison = run.analysis.thresholds
-    tests = ", by Student's t-tests with the Bonferroni correction" if len(run.analysis.screens.names) > 1 else ""
+    tests = ", by Student's t-tests with the Bonferroni correction" if comparison.calls.is_judged.sum() > 1 else ""
     return (
         f"{capitalised(comparison.calls.title)} was compared with plain thresholds on all calls and on calls of "
         f"{comparison.false_genes}{tests}."

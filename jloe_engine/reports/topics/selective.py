@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from jloe_engine.analysis import Analysis
 from jloe_engine.errors import AnalysisError
+from jloe_engine.gene_search import find_gene
 from jloe_engine.plots import differences as figures
 from jloe_engine.plots.theme import Figure
 from jloe_engine.reports.results import Plot, Result, Rows, Topic
@@ -88,7 +89,7 @@ def _genes(run: Run) -> Rows:
         f"Strongest first. A hit is {result.group.definition} in the group, and {result.panel.definition} in the "
         "panel. Rescues don't count, since borrowed evidence would blur this very difference."
     )
-    subject = _subject(run) if shown == "all" else f"{SHOWN[shown].lower()}, {_subject(run)}"
+    subject = f"{SHOWN[shown].lower()}, {_subject(run)}"
     hidden = ["group_hits", "group_screens", "panel_hits", "panel_screens"]
     return Rows(table, caption, result.caveat, subject=subject, place=run.dataset_name, titles=FDR_TITLE, hidden=hidden)
 
@@ -107,10 +108,27 @@ def _methods(run: Run) -> str:
     result = selective(run)
     group, panel = (f"{counted(len(s.screens.names), 'screen')}; {s.definition}" for s in (result.group, result.panel))
     copies = f", less {counted(len(result.copies), 'screen')} of the group's own lines" if result.copies else ""
+    passed = f"{len(result.genes):,} passed {result.fdr_text}"
+    if result.is_too_small:
+        passed = f"the screens were too few for any gene to reach {result.fdr_text}"
     return (
         f"For each of {counted(len(result.table), 'gene')}, the hit frequency in {result.group_name} ({group}) was "
         f"compared with that in {result.panel_name}{copies} ({panel}) by Fisher's exact test, one-sided, with the "
-        f"Benjamini-Hochberg correction; {len(result.genes):,} passed {result.fdr_text}."
+        f"Benjamini-Hochberg correction; {passed}."
+    )
+
+
+def gene_finding(run: Run) -> str:
+    """How selective the chosen gene is; empty where no group is set up."""
+    if not TOPIC.is_set_up(run):
+        return ""
+    result, gene = selective(run), run.dataset.genes[find_gene(run.dataset, run.option("gene"))]
+    if gene not in result.genes:
+        return ""
+    row = result.table.loc[[gene]].to_dict("records")[0]
+    return (
+        f"{gene} is selective at {result.fdr_text}: a hit in {row['group_hits']:,} of {row['group_screens']:,} screens "
+        f"of {result.group_name}, and in {row['panel_hits']:,} of {row['panel_screens']:,} of {result.panel_name}."
     )
 
 

@@ -204,7 +204,7 @@ def _enriched(run: Run) -> Enriched:
 def calls_key(run: Run) -> list[object]:
     """What the calls in every tissue are cached by."""
     analysis = run.analysis
-    datasets = [run.dataset, *(run.partner_dataset(role) for role in ("panel", "against") if run.partner_name(role))]
+    datasets = [run.dataset, *(run.partner_dataset(role) for role in ("panel", run.lenders) if run.partner_name(role))]
     lists = None
     with suppress(MissingReferenceError):
         lists = asdict(run.references.markers(run.dataset))
@@ -212,7 +212,7 @@ def calls_key(run: Run) -> list[object]:
     settings = [
         asdict(analysis.settings),
         list(analysis.faults.values()),
-        run.option("against_tissue"),
+        run.option(f"{run.lenders}_tissue"),
         run.option("panel_tissue"),
     ]
     return ["calls by tissue", contents, settings, lists]
