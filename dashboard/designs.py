@@ -9,10 +9,10 @@ import pandas as pd
 
 from dashboard.editor import edits
 from dashboard.view import View, per_view
-from jloe_engine.counts.design import UNNAMED, Plan, guess_design, plan_screens
+from jloe_engine.counts.design import UNNAMED, Plan, as_first_spelled, guess_design, plan_screens
 from jloe_engine.counts.experiment import Experiment
 from jloe_engine.counts.options import CHOICES, ScoringOptions
-from jloe_engine.counts.sample_sheet import read_sample_sheet
+from jloe_engine.counts.sample_sheet import names_in, read_sample_sheet
 from jloe_engine.errors import InputError, JloeError, SettingsError
 from jloe_engine.files.counts import read_with_library
 from jloe_engine.files.sources import stem
@@ -35,14 +35,16 @@ MENUS = {
 
 
 @lru_cache(maxsize=2)
-def _read(counts: Path, library: Path | None, repeats: str | None) -> tuple[Guides, pd.DataFrame | None]:
-    return read_with_library(counts, library, repeats)
+def _read(
+    counts: Path, library: Path | None, repeats: str | None, sheet: Path | None
+) -> tuple[Guides, pd.DataFrame | None]:
+    return read_with_library(counts, library, repeats, names_in(sheet))
 
 
 def uploaded(view: View) -> tuple[Guides, pd.DataFrame | None]:
     if not (counts := view.file("counts")):
         raise InputError("Drop a table of read counts first.")
-    return _read(counts, view.file("guides"), view.option("repeats") or None)
+    return _read(counts, view.file("guides"), view.option("repeats") or None, view.file("sample_sheet"))
 
 
 @per_view
@@ -54,7 +56,7 @@ def stated(view: View) -> Plan:
 
 
 def is_settled_by_sheet(view: View) -> bool:
-    return bool(view.option("sample_sheet")) and all(design.controls for design in stated(view).designs)
+    return bool(view.option("sample_sheet")) and any(design.controls for design in stated(view).designs)
 
 
 def guessed_roles(view: View) -> pd.DataFrame:
@@ -80,6 +82,7 @@ def _edited_roles(view: View) -> pd.DataFrame:
         # A column that the user ticks as a control serves every screen, unless they then name one.
         texts = roles[column].mask(roles["control"], "").to_dict() | edits(view, column)
         roles[column] = [str(texts[name] or "").strip() for name in roles.index]
+        roles[column] = as_first_spelled(roles[column])
     return roles
 
 
@@ -141,7 +144,7 @@ def experiment(view: View) -> Experiment:
         raise InputError("Tick the plasmid or day 0 as a control, or choose the arm to compare with.")
     if view.option("relation") == "arms":
         screens = [replace(design, condition=design.condition or design.name) for design in screens]
-    plan = replace(stated(view), designs=plan_screens(table, screens, [], baseline))
+    plan = plan_screens(table, replace(stated(view), designs=screens), [], baseline)
     files = [path for option in ("counts", "guides", "sample_sheet") for path in view.files(option)]
     return Experiment(table, library, plan, view.workspace.references(), _options(view), files)
 

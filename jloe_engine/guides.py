@@ -86,13 +86,17 @@ class Guides:
     def noting(self, *notes: str) -> "Guides":
         return replace(self, notes=(*self.notes, *notes))
 
-    def named(self, names: Sequence[str]) -> list[str]:
-        """Samples as the table spells them, from names in any letter case or spacing."""
+    def spelled(self, names: Sequence[str]) -> list[str]:
+        """Samples as the table spells them, from names in any letter case or spacing. Others stay as they are."""
         if set(names).issubset(self.samples):
             return list(names)
         spelling = {plain_name(name): name for name in self.samples} | {name: name for name in self.samples}
-        found = [spelling.get(name) or spelling.get(plain_name(name), "") for name in names]
-        if unknown := [name for name, sample in zip(names, found, strict=True) if not sample]:
+        return [spelling.get(name) or spelling.get(plain_name(name), name) for name in names]
+
+    def named(self, names: Sequence[str]) -> list[str]:
+        """Likewise, but all must be samples."""
+        found = self.spelled(names)
+        if unknown := [name for name in found if name not in self.samples]:
             raise InputError(f"{self.name} has no column {listing(unknown)}. It has {listing(self.samples, 12)}.")
         return found
 

@@ -1,5 +1,6 @@
 """`jloe bf`."""
 
+import shlex
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from functools import partial
@@ -16,8 +17,10 @@ from jloe_engine.counts.evidence import guide_table
 from jloe_engine.counts.experiment import Experiment, Scoring
 from jloe_engine.counts.options import ScoringOptions
 from jloe_engine.counts.quality import CountQuality
+from jloe_engine.counts.sample_sheet import names_in
 from jloe_engine.errors import AnalysisError, InputError
 from jloe_engine.files.counts import read_with_library
+from jloe_engine.files.sources import stem
 from jloe_engine.files.symbols import is_control
 from jloe_engine.files.writing import table_text, write_matrix
 from jloe_engine.guides import Design, Guides
@@ -76,18 +79,17 @@ def bf(
     update_symbols: common.UpdateSymbols = False,
     protein_coding: Annotated[bool, _flag("protein-coding", "Keep only such genes.")] = False,
     keep_multi_target: Annotated[bool, _flag("keep-multi-target", "Keep guides that target several genes.")] = False,
-    keep_doubtful: Annotated[
-        bool, _flag("keep-doubtful", "Pool samples that look like day 0 or another screen.")
-    ] = False,
+    keep_doubtful: Annotated[bool, _flag("keep-doubtful", "Pool samples in doubt, unless nearly empty.")] = False,
     strict: Annotated[bool, _flag("strict", "Fail, and write nothing, if any screen can't be scored.")] = False,
 ) -> None:
     """Turn guide read counts into Bayes factors, by the methods of CRISPRcleanR and BAGEL2."""
     inputs = [path for path in (counts, library, samples) if path]
-    _check_files([*inputs, essentials, non_essentials], out, fold_changes, quality, quality_plot)
+    beside = out.with_name(f"{out.name}.samples.tsv") if out and (out.is_file() or not out.exists()) else None
+    _check_files([*inputs, essentials, non_essentials, beside], out, fold_changes, quality, quality_plot)
     options = ScoringOptions(
         kind, fit, normalise, min_reads, resampling, keep_doubtful, keep_multi_target, protein_coding, update_symbols
     )
-    table, known = read_with_library(counts, library, repeats)
+    table, known = read_with_library(counts, library, repeats, [*(control or ()), *(screen or ()), *names_in(samples)])
     controls = [name for text in control or () for name in split_names(text, table.samples)[0]]
     plan = planned(table, [_design(text, table) for text in screen or ()], controls, samples, baseline, {})
     references = Workspace().references(**common.marker_files(essentials, non_essentials))
@@ -99,20 +101,29 @@ def bf(
     }
     if out is None:
         _write_all(writers)
-        typer.echo("\n".join([*experiment.quality.cautions, "Nothing was scored, as there is no --out."]))
+        typer.echo(
+            "\n".join([*plan.cautions, *experiment.quality.cautions, "Nothing was scored, as there is no --out."])
+        )
         return
     scoring = experiment.score(common.show_progress)
     if strict and scoring.failed:
         raise AnalysisError("\n".join(scoring.problems))
-    several = len(plan.designs) > 1
+    several = len(plan.designs) + len(plan.failed) > 1
     scores = _as_bagel_lists_them(scoring, several)
     writers[fold_changes] = partial(_write_fold_changes, scoring, several)
     writers[out] = partial(write_matrix, scores, decimals=3)
+    # A matrix has no room for conditions, and an earlier run's table must not outlive its scores.
+    if beside and ((several and scoring.dataset.annotations) or beside.exists()):
+        described = scoring.dataset.samples
+        writers[beside] = partial(_write_table, described if several else described.rename(lambda _: stem(out.name)))
     _write_all(writers)
     notes = scoring.dataset.origin.notes
     common.say("\n".join([*(note for note in notes if note not in scoring.problems), *scoring.problems]))
     made = f"{scoring.dataset.kind.title} of {counted(len(scores), 'gene')} in {counted(scores.shape[1], 'screen')}"
     typer.echo(f"Wrote {made} to {out}." + (f" Not scored: {listing(scoring.failed)}." if scoring.failed else ""))
+    if beside and beside in writers:
+        command = shlex.join(["jloe", "run", str(out), "--samples", str(beside), "--kind", scoring.dataset.kind.name])
+        typer.echo(f"Their conditions and other columns are in {beside}. Next:\n  {command} --out results")
 
 
 def _check_files(
@@ -121,8 +132,8 @@ def _check_files(
     paths = [path.resolve() for path in (*inputs, out, fold_changes, quality, plot) if path]
     if len(set(paths)) < len(paths):
         raise InputError("One file is named twice, so an output would overwrite it. Choose another name.")
-    if out is None and (fold_changes or not (quality or plot)):
-        raise InputError("Say where the scores go, with --out. To check the samples alone, give --quality.")
+    if out is None and fold_changes:
+        raise InputError("Fold changes come from scoring. Say where the scores go, with --out.")
     if plot and plot.suffix.lower() not in (".pdf", ".svg"):
         raise InputError(f"--quality-plot takes a name that ends in .pdf or .svg, not {plot.name}.")
 

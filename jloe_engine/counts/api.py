@@ -11,7 +11,7 @@ from jloe_engine.counts.design import Plan, plan_screens, split_names
 from jloe_engine.counts.experiment import Experiment
 from jloe_engine.counts.options import ScoringOptions
 from jloe_engine.counts.quality import CountQuality
-from jloe_engine.counts.sample_sheet import Sheet, read_sample_sheet
+from jloe_engine.counts.sample_sheet import Sheet, names_in, read_sample_sheet
 from jloe_engine.errors import InputError
 from jloe_engine.files.counts import Counts, read_with_library
 from jloe_engine.files.sources import PathLike
@@ -72,7 +72,7 @@ def score_counts(
         normalise: "total" scales samples by all their reads, and "controls" by the control guides.
         min_reads: A guide with fewer control reads has no fold change. By default 30, or a tenth of the median.
         resample: Cross-validate in ten folds, with a fixed seed.
-        keep_doubtful: Pool samples that look like the starting sample, or like another screen's.
+        keep_doubtful: Pool the samples that are in doubt, unless they are nearly empty.
         keep_multi_target: Keep guides known to target several genes.
         protein_coding: Leave out genes that HGNC lists as not protein-coding.
         update_symbols: Update gene symbols by the HGNC table.
@@ -110,7 +110,10 @@ def count_quality(
             raise InputError(f"{counts.name} was not made from read counts here, so its samples are not known.")
         return CountQuality(counts.guides.quality)
     design = (control, screens or {}, conditions or {}, samples, baseline)
-    return _experiment(counts, design, library, repeats, (essentials, non_essentials), ScoringOptions()).quality
+    experiment = _experiment(counts, design, library, repeats, (essentials, non_essentials), ScoringOptions())
+    for caution in experiment.plan.cautions:
+        warnings.warn(caution, ScoringWarning, stacklevel=3)
+    return experiment.quality
 
 
 def _experiment(
@@ -122,8 +125,10 @@ def _experiment(
     options: ScoringOptions,
 ) -> Experiment:
     control, screens, conditions, sheet, baseline = design
-    table, known = read_with_library(counts, library, repeats)
     own = control if isinstance(control, Mapping) else {}
+    groups = [*screens.values(), *(control.values() if isinstance(control, Mapping) else [control])]
+    asked = [str(name) for names in groups for name in ([names] if isinstance(names, str) else names)]
+    table, known = read_with_library(counts, library, repeats, [*asked, *names_in(sheet)])
     typed = [Design(name, _names(of, table), _names(own.get(name, ()), table)) for name, of in screens.items()]
     pooled = [] if isinstance(control, Mapping) else _names(control, table)
     if unknown := own.keys() - screens.keys():
@@ -153,7 +158,9 @@ def planned(
     # A sheet may list the controls that were named apart from it.
     pooled = set(table.named(controls)) if sheet is not None else set()
     listed = [replace(d, samples=[name for name in d.samples if name not in pooled]) for d in plan.designs]
-    designs = plan_screens(table, [d for d in listed if d.samples or sheet is None], controls, baseline)
-    if unknown := conditions.keys() - {baseline, *(design.name for design in designs)}:
+    plan = plan_screens(
+        table, replace(plan, designs=[d for d in listed if d.samples or sheet is None]), controls, baseline
+    )
+    if unknown := conditions.keys() - {baseline, *plan.failed, *(design.name for design in plan.designs)}:
         raise InputError(f"There is a condition for {listing(sorted(unknown))}, but no such screen.")
-    return replace(plan, designs=[replace(d, condition=conditions.get(d.name, d.condition)) for d in designs])
+    return replace(plan, designs=[replace(d, condition=conditions.get(d.name, d.condition)) for d in plan.designs])

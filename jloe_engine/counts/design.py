@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+
+import pandas as pd
 
 from jloe_engine.errors import AnalysisError, InputError
 from jloe_engine.files.sources import stem
-from jloe_engine.guides import Design, Guides
+from jloe_engine.guides import Design, Guides, plain_name
 from jloe_engine.kinds import FOLD_CHANGE
 from jloe_engine.lines import without_replicate
 from jloe_engine.screens import Screens
@@ -25,6 +27,26 @@ class Plan:
     designs: list[Design]
     annotations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by column, then by screen
     notes: Sequence[str] = ()
+    failed: Mapping[str, str] = field(default_factory=dict)  # the screens that have no design, and why
+
+    @property
+    def cautions(self) -> list[str]:
+        return [f"{name} can't be scored. {why}" for name, why in self.failed.items()]
+
+    def checked(self, check: Callable[[Design], object]) -> "Plan":
+        """Less the screens that `check` refuses. It fails only if none is left, and then names them all."""
+        failed = dict(self.failed)
+        for design in self.designs:
+            try:
+                check(design)
+                failed.pop(design.name, None)
+            except InputError as error:
+                failed[design.name] = str(error)
+        plan = replace(self, designs=[design for design in self.designs if design.name not in failed], failed=failed)
+        if not plan.designs:
+            reasons = set(failed.values())
+            raise InputError("\n".join(reasons if len(reasons) == 1 else plan.cautions))
+        return plan
 
 
 def guess_design(samples: Sequence[str]) -> dict[str, str | None]:
@@ -40,6 +62,11 @@ def guess_design(samples: Sequence[str]) -> dict[str, str | None]:
         alike = Counter(shortened.values())
         screens |= {sample: name or UNNAMED for sample, name in shortened.items() if alike[name] > 1}
     return {sample: screens.get(sample) for sample in samples}
+
+
+def as_first_spelled(cells: pd.Series) -> pd.Series:
+    """Names that differ only in letter case or spacing are one name."""
+    return cells.groupby(cells.map(plain_name)).transform("first")
 
 
 def split_names(text: str, known: Sequence[str], separators: str = ",") -> list[list[str]]:
@@ -58,36 +85,32 @@ def split_names(text: str, known: Sequence[str], separators: str = ",") -> list[
     return groups
 
 
-def plan_screens(
-    guides: Guides, screens: Sequence[Design], controls: Sequence[str], baseline: str = ""
-) -> list[Design]:
-    """Checked designs. `controls` serve the screens that have none; without `screens`, all other columns are one."""
-    pooled = list(dict.fromkeys(guides.named(controls)))
+def plan_screens(guides: Guides, plan: Plan, controls: Sequence[str], baseline: str = "") -> Plan:
+    """A checked plan. `controls` serve the screens that have none; without screens, all other columns are one."""
+    pooled, screens = list(dict.fromkeys(guides.named(controls))), plan.designs
     if not screens:
         others = [name for name in guides.samples if name not in pooled]
         own = [] if pooled else list(guides.designs.values())
         screens = [replace(design, name=stem(guides.name)) for design in own or [Design("", others, [])]]
     designs = [
-        replace(design, samples=guides.named(design.samples), controls=guides.named(design.controls) or pooled)
+        replace(design, samples=guides.spelled(design.samples), controls=guides.spelled(design.controls) or pooled)
         for design in screens
     ]
     if repeated := [name for name, times in Counter(design.name for design in designs).items() if times > 1]:
         raise InputError(f"Two screens have one name: {listing(repeated)}. Give each its own.")
     if baseline:
-        designs = _against_baseline(designs, baseline)
-    for design in designs:
-        _check(guides, design)
-    return designs
+        designs = _against_baseline(replace(plan, designs=designs), baseline)
+    return replace(plan, designs=designs).checked(lambda design: _check(guides, design))
 
 
-def _against_baseline(designs: list[Design], name: str) -> list[Design]:
+def _against_baseline(plan: Plan, name: str) -> list[Design]:
     """Without a starting sample, all that can be known of an arm is how it differs from another."""
+    designs = plan.designs
     baseline = next((design for design in designs if name in (design.name, design.condition)), None)
     if baseline is None or len(designs) < 2:
-        raise InputError(
-            f"The baseline must be one of two or more arms, and '{name}' is not. The screens are: "
-            f"{listing(design.name for design in designs)}."
-        )
+        screens = listing(design.name for design in designs)
+        said = f"The baseline must be one of two or more arms, and '{name}' is not. The screens are: {screens}."
+        raise InputError("\n".join([said, *plan.cautions]))
     if any(design.controls for design in designs):
         raise InputError("A baseline arm is for experiments with no starting sample. Leave out it or the controls.")
     return [
@@ -105,7 +128,7 @@ def _check(guides: Guides, design: Design) -> None:
             f"Say which columns are the controls (the plasmid or day 0), out of {listing(guides.samples, 12)}. "
             "An experiment with no starting sample needs one of its arms as the baseline."
         )
-    columns = [*design.controls, *design.samples]
+    columns = guides.named([*design.controls, *design.samples])
     if not design.samples or len(set(columns)) < len(columns):
         raise InputError(f"{design.name} needs at least one sample, each named once and none of them a control.")
 

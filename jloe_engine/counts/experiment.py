@@ -67,8 +67,12 @@ class Experiment:
                 f"Normalising on control guides needs the read counts of {MIN_STAND_INS} or more, with a name such as "
                 f"'non-targeting' for their gene. {guides.name} has {guides.is_control.sum():,}."
             )
-        corrected = self._placing[0] is not None
-        return replace(guides, min_reads=self.options.min_reads, scaled_on_controls=on_controls and not corrected)
+        if on_controls and self._placing[0] is not None:
+            raise AnalysisError(
+                "The copy-number correction centres every stretch of a chromosome on zero, which would undo "
+                "normalising on control guides. Normalise on all reads, or leave out the guides' positions."
+            )
+        return replace(guides, min_reads=self.options.min_reads, scaled_on_controls=on_controls)
 
     @cached_property
     def _placing(self) -> tuple[pd.DataFrame | None, str]:
@@ -135,7 +139,7 @@ class Experiment:
         scorer = Scorer(self.guides, self.classes, self._placing[0], self._fit, self.options.resample)
         outcomes = dict(zip((design.name for design in designs), _score_all(scorer, designs, progress), strict=True))
         scored = [outcome for outcome in outcomes.values() if isinstance(outcome, ScoredScreen)]
-        failures = {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, str)}
+        failures = {**self.plan.failed, **{name: why for name, why in outcomes.items() if isinstance(why, str)}}
         problems = [f"{name} was not scored. {why}" for name, why in failures.items()]
         problems += self.quality.without(list(failures)).cautions
         if not scored:

@@ -18,6 +18,8 @@ EMPTY_READS, SHALLOW_READS, MANY_TIMES = 1, 10, 20
 CLEAR_SEPARATION = 0.75
 WEAK_SHARE = 1 / 3  # of the best replicate's drop, or of its agreement
 LIKENESS_MARGIN = 0.2
+LOST_SHARE, LOST_TIMES = 0.05, 3  # zero counts: this many more than a replicate's, and this many times as many
+LATE_SHARE = 1 / 2  # of the drop from the earliest control
 COLUMNS = ("screen", "role", "reads_a_guide", "zero_counts", "missing", "gini", "agreement", "separation", "caution")
 CONTROL, REPLICATE, LEFT_OUT = "control", "replicate", "left out"
 
@@ -114,14 +116,17 @@ def judge_samples(guides: Guides, designs: Sequence[Design], classes: Classes, k
 
     measures: dict[tuple[str, str], dict[str, float]] = {}
     filled = noted([doubt for design in designs for doubt in _empty(design, depths)], leaving_out=True)
+    late = [doubt for design in designs for doubt in _late_controls(guides, filled.usable(design), classes)]
     doubts: list[_Doubt] = []
     profiles: dict[tuple[str, str], Floats] = {}
-    for design in map(filled.usable, designs):
+    for design in map(noted(late, not keep_doubtful).usable, designs):
         if design.samples and (design.controls or guides.is_fold_change):
             means = np.column_stack([classes.means(column[:, None]) for column in guides.changes(design).T])
             table = _measures(design, means, classes)
             measures |= {(design.name, str(name)): row.to_dict() for name, row in table.iterrows()}  # type: ignore[misc]
             unlike = _unlike_replicates(design, table)
+            others = table.drop([doubt.sample for doubt in unlike if doubt.is_grave])
+            unlike = [*_bottlenecked(design, others["separation"], depths), *unlike]
             doubts += unlike
             gone = {doubt.sample for doubt in unlike if doubt.is_grave}
             profiles |= {(design.name, s): means[:, j] for j, s in enumerate(design.samples) if s not in gone}
@@ -149,6 +154,41 @@ def _empty(design: Design, depths: Mapping[str, Mapping[str, float]]) -> list[_D
                 reason = f"is nearly empty, with {own:.2g} reads a guide" if own else "is empty"
                 doubts.append(_Doubt(screen, name, reason))
     return doubts
+
+
+def _late_controls(guides: Guides, design: Design, classes: Classes) -> list[_Doubt]:
+    """Essentials can't drop far from a control that has lost them already."""
+    if len(design.controls) < 2 or design.baseline or not design.samples:
+        return []
+    against = {
+        name: classes.separation(classes.means(guides.changes(replace(design, controls=[name]))))
+        for name in design.controls
+    }
+    earliest = max(against, key=lambda name: np.nan_to_num(against[name][1]))
+    separation, most = against[earliest]
+    reason = "looks like a late sample: reference essentials drop by {:.2f} (log2) from it, and by {:.2f} from {}"
+    return [
+        _Doubt("", name, reason.format(max(gap, 0), most, earliest))
+        for name, (_, gap) in against.items()
+        if separation >= CLEAR_SEPARATION and gap < LATE_SHARE * most
+    ]
+
+
+def _bottlenecked(design: Design, separations: pd.Series, depths: Mapping[str, Mapping[str, float]]) -> list[_Doubt]:
+    """Harder selection empties guides too, but only those lost by chance blur the references."""
+    zeros = {name: depths[name].get("zero_counts", 0) for name in separations.index}
+    fullest = min(zeros, key=zeros.__getitem__)
+    return [
+        _Doubt(
+            design.name,
+            name,
+            f"has lost many guides, as after a bottleneck: {own:.1%} have no reads, against {zeros[fullest]:.1%} in "
+            f"{fullest}",
+            is_grave=not design.baseline and separations[name] < separations[fullest],
+        )
+        for name, own in zeros.items()
+        if own > max(zeros[fullest] + LOST_SHARE, zeros[fullest] * LOST_TIMES)
+    ]
 
 
 def _standardised(profiles: Iterable[Floats]) -> Floats:
@@ -206,16 +246,20 @@ def _like_other_screens(profiles: Mapping[tuple[str, str], Floats], conditions: 
     together = screens[:, None] == screens
     own, other = np.where(together, alike, -np.inf).max(axis=1), np.where(together, -np.inf, alike)
     beyond_chance = max(LIKENESS_MARGIN / 2, 5 / np.sqrt(len(common)))
+    # Taking out their own mean gives unrelated samples this r, which is far from 0 where they are few.
+    unrelated = -1 / (len(samples) - 1)
     doubts = []
     for row in np.flatnonzero(
-        np.isfinite(own) & (other.max(axis=1) > np.maximum(own + LIKENESS_MARGIN, beyond_chance))
+        np.isfinite(own) & (other.max(axis=1) > np.maximum(own + LIKENESS_MARGIN, unrelated + beyond_chance))
     ):
         nearest = other[row].argmax()
         screen, lookalike = screens[row], screens[nearest]
         if samples[row] in samples[screens == lookalike]:
             continue
+        # Of two replicates, the better one is also a little nearer to any good sample than to its noisy fellow.
+        is_plain = together[row].sum() > 2 or other[row, nearest] > beyond_chance
         # Two arms that were split from one infection are each other's nearest, and neither is a stranger.
-        if own[nearest] > other[row, nearest] - LIKENESS_MARGIN:
+        if is_plain and own[nearest] > other[row, nearest] - LIKENESS_MARGIN:
             reason = f"looks like a sample of {lookalike}, and not like its own replicates"
             doubts.append(_Doubt(screen, samples[row], reason))
         elif conditions[screen] == conditions[lookalike]:

@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from jloe_engine.counts.design import Plan, split_names
+from jloe_engine.counts.design import Plan, as_first_spelled, split_names
 from jloe_engine.errors import InputError
 from jloe_engine.files import headers
 from jloe_engine.files.contents import SAMPLE_SHEET, SAMPLE_TABLE, open_as
 from jloe_engine.files.headers import word
 from jloe_engine.files.numbers import is_missing
 from jloe_engine.files.sources import PathLike, single_source
-from jloe_engine.guides import Design, Guides, plain_name
+from jloe_engine.guides import Design, Guides
 from jloe_engine.words import counted, listing
 
 Sheet = PathLike | pd.DataFrame
@@ -34,10 +34,10 @@ def read_sample_sheet(sheet: Sheet, guides: Guides) -> Plan:
             f"condition. It has {listing(rows.columns, 8)}."
         )
     rows = rows[rows[sample] != ""].drop_duplicates()
-    rows = rows.assign(**{title: _as_first_spelled(rows[title]) for title in (screen, condition) if title})
-    rows = rows.assign(**{sample: guides.named(rows[sample].tolist())}).set_index(sample)
+    rows = rows.assign(**{title: as_first_spelled(rows[title]) for title in (screen, condition) if title})
+    rows = rows.assign(**{sample: guides.spelled(rows[sample].tolist())}).set_index(sample)
     if control is None and "pdnabatch" in titles:
-        controls = _plasmid_batches(name, rows, titles["pdnabatch"])
+        controls = _plasmid_batches(rows, titles["pdnabatch"])
     else:
         controls = _named_controls(rows[control] if control else pd.Series("", rows.index), rows[screen], guides)
     used = {control for named in controls for control in named}
@@ -54,18 +54,30 @@ def read_sample_sheet(sheet: Sheet, guides: Guides) -> Plan:
         Design(
             str(group),
             part.index.unique().tolist(),
-            list(_one_for_all(name, group, part[""], "control") or ()),
-            str(_one_for_all(name, group, part[condition], "condition") or "") if condition else "",
+            list(next(filter(None, part[""]), ())),
+            next(filter(None, part[condition]), "") if condition else "",
         )
         for group, part in groups.items()
     ]
+
+    def check(design: Design) -> None:
+        guides.named([*design.samples, *design.controls])
+        _require_one(name, design.name, groups[design.name][""], "control")
+        if condition:
+            _require_one(name, design.name, groups[design.name][condition], "condition")
+
     described = [title for title in rows.columns if title not in (screen, control, condition)]
     annotations = {
         title: {str(group): part[title].iloc[0] for group, part in groups.items()}
         for title in described
         if all(part[title].nunique() == 1 for part in groups.values())
     }
-    return Plan(designs, annotations, _notes(name, rows, titles))
+    return Plan(designs, annotations, _notes(name, rows, titles)).checked(check)
+
+
+def names_in(sheet: Sheet | None) -> list[str]:
+    """Every text that may name a column of the count table."""
+    return [] if sheet is None else _cells(sheet)[1].to_numpy().ravel().tolist()
 
 
 def _cells(sheet: Sheet) -> tuple[str, pd.DataFrame]:
@@ -85,11 +97,6 @@ def _cells(sheet: Sheet) -> tuple[str, pd.DataFrame]:
     return name, rows.map(lambda cell: "" if is_missing(cell) else cell.strip())
 
 
-def _as_first_spelled(cells: pd.Series) -> pd.Series:
-    """Names that differ only in letter case or spacing are one name."""
-    return cells.groupby(cells.map(plain_name)).transform("first")
-
-
 def _named_controls(cells: pd.Series, screens: pd.Series, guides: Guides) -> list[list[str]]:
     """Each row's controls. A cell names samples or a screen; or the column says of each row whether it is one."""
     marks = cells.str.casefold()
@@ -102,21 +109,19 @@ def _named_controls(cells: pd.Series, screens: pd.Series, guides: Guides) -> lis
     known = [*guides.samples, *members]
     named = {cell: split_names(cell, known, ",;")[0] for cell in set(cells)}
     samples = {
-        cell: [sample for name in names for sample in members.get(name) or guides.named([name])]
+        cell: [sample for name in names for sample in members.get(name) or guides.spelled([name])]
         for cell, names in named.items()
     }
     return [samples[cell] for cell in cells]
 
 
-def _plasmid_batches(name: str, rows: pd.DataFrame, batch: str) -> list[list[str]]:
+def _plasmid_batches(rows: pd.DataFrame, batch: str) -> list[list[str]]:
     """In DepMap's sheet a sample's controls are the rows of its batch that are marked pDNA."""
     plasmids = rows[batch][(rows.drop(columns=batch) == "pDNA").any(axis=1)]
-    if lacking := set(rows[batch]) - set(plasmids):
-        raise InputError(f"{name} has no pDNA row for the batch {listing(sorted(lacking))}.")
     return [plasmids.index[plasmids == own].tolist() for own in rows[batch]]
 
 
-def _one_for_all(name: str, screen: object, cells: pd.Series, what: str) -> str | tuple[str, ...]:
+def _require_one(name: str, screen: str, cells: pd.Series, what: str) -> None:
     given = list(dict.fromkeys(filter(None, cells)))
     if len(given) > 1:
         shown = listing(cell if isinstance(cell, str) else " + ".join(cell) for cell in given)
@@ -124,7 +129,6 @@ def _one_for_all(name: str, screen: object, cells: pd.Series, what: str) -> str 
             f"{name} gives the screen {screen} more than one {what}: {shown}. Give its replicates the same {what}, "
             "or make them screens of their own."
         )
-    return given[0] if given else ""
 
 
 def _notes(name: str, rows: pd.DataFrame, titles: dict[str, str]) -> list[str]:

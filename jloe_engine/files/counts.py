@@ -1,6 +1,7 @@
 """Tables of guides, with their read counts or fold changes, from a file or a DataFrame."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -16,7 +17,7 @@ from jloe_engine.files.numbers import is_missing, is_number
 from jloe_engine.files.sources import PathLike, single_source
 from jloe_engine.files.symbols import is_summary
 from jloe_engine.files.table import Body, Table
-from jloe_engine.guides import Design, Guides
+from jloe_engine.guides import Design, Guides, plain_name
 from jloe_engine.words import counted, listing
 
 Counts = PathLike | pd.DataFrame
@@ -59,12 +60,16 @@ def read_guides(counts: Counts, *, library: PathLike | None = None, repeats: str
 
 
 def read_with_library(
-    counts: Counts, library: PathLike | None, repeats: str | None
+    counts: Counts, library: PathLike | None, repeats: str | None, asked: Sequence[str] = ()
 ) -> tuple[Guides, pd.DataFrame | None]:
-    """The guides, and the guide library under their ids."""
+    """The guides, and the guide library under their ids.
+
+    A column that one of the texts `asked` names is a sample, even if it is called Pos or Total.
+    """
     if repeats not in (None, *REPEATS):
         raise InputError(f"The rule for repeated guide ids is {' or '.join(REPEATS)}, not '{repeats}'.")
-    cells = _from_frame(counts) if isinstance(counts, pd.DataFrame) else _from_file(counts)
+    wanted = {plain_name(name) for text in asked for name in (text, *re.split("[,;:=]", text))}
+    cells = _from_frame(counts, wanted) if isinstance(counts, pd.DataFrame) else _from_file(counts, wanted)
     named = [guide or f"line {line}" for guide, line in zip(cells.ids, cells.lines, strict=True)]
     ids = pd.Index(named, dtype=object, name="sgRNA")
     known = None if library is None else guide_library.read_library(library, cells.ids)
@@ -98,7 +103,7 @@ def read_with_library(
     return _without_totals(guides), known
 
 
-def _roles(name: str, header: Sequence[str], filled: Callable[[int], Sequence[str]]) -> _Roles:
+def _roles(name: str, header: Sequence[str], filled: Callable[[int], Sequence[str]], wanted: Collection[str]) -> _Roles:
     """Which column is which. `filled` gives a column's first cells."""
     words = [word(title) for title in header]
     used = [column for column, title in enumerate(header) if title or filled(column)]
@@ -111,7 +116,7 @@ def _roles(name: str, header: Sequence[str], filled: Callable[[int], Sequence[st
         gene = next((column for column in others if not SPACER.fullmatch(filled(column)[0])), None)
     numbers = [column for column in used if column not in (gene, guide, *texts) and header[column]]
     samples = [column for column in numbers if words[column] in _CORRECTED][:1]
-    samples = samples or [column for column in numbers if _may_be_sample(header[column], words)]
+    samples = samples or [c for c in numbers if plain_name(header[c]) in wanted or _may_be_sample(header[c], words)]
     if guide is None or not samples:
         raise InputError(f"{name} is not a count table: it needs a guide id, a gene, then a column a sample.")
     if repeated := {header[column] for column in samples if header.count(header[column]) > 1}:
@@ -132,18 +137,18 @@ def _labelled(name: str, header: Sequence[str], roles: _Roles, body: Body) -> _C
     return _Cells(name, body.labels[0], genes, samples, body.values, body.lines, set_aside, genes_are_guessed=guessed)
 
 
-def _from_file(path: PathLike) -> _Cells:
+def _from_file(path: PathLike, wanted: Collection[str]) -> _Cells:
     table = open_as(single_source(path), [headers.GENE, _GUIDE], READ_COUNTS, GUIDE_FOLD_CHANGES)
     if all(table.column([title]) is not None for title in ("sgrna", "gene", *_MAGECK_ARMS.values())):
         return _from_mageck(table)
-    roles = _roles(table.name, table.header, table.filled)
+    roles = _roles(table.name, table.header, table.filled, wanted)
     signed = any(cell[:1] in ("-", "−") for column in roles.samples for cell in table.filled(column))
     labels = [roles.guide] if roles.gene is None else [roles.guide, roles.gene]
     body = table.read(labels, roles.samples, counts=not signed)
     return _labelled(table.name, table.header, roles, body)
 
 
-def _from_frame(frame: pd.DataFrame) -> _Cells:
+def _from_frame(frame: pd.DataFrame, wanted: Collection[str]) -> _Cells:
     name = "counts"
     if frame.empty:
         raise InputError("The table of counts has no rows, or no columns.")
@@ -151,7 +156,7 @@ def _from_frame(frame: pd.DataFrame) -> _Cells:
         frame = frame.reset_index(allow_duplicates=True)
     header, head = [str(title).strip() for title in frame.columns], frame.head(300)
     first = [[cell for cell in map(str, column.dropna()) if not is_missing(cell)] for _, column in head.items()]
-    roles = _roles(name, header, first.__getitem__)
+    roles = _roles(name, header, first.__getitem__, wanted)
     labels = [
         frame.iloc[:, column].astype(str).fillna("").tolist()
         for column in (roles.guide, roles.gene)

@@ -64,8 +64,9 @@ def _best_key(name: str, keys: list[pd.Index], ids: pd.Index) -> pd.Index:
     best = keys[int(np.argmax(matched))]
     if max(matched) < MIN_MATCHED_SHARE * len(ids):
         raise InputError(
-            f"{name} has only {max(matched):,} of the table's {len(ids):,} guides, in any column. Its ids look like "
-            f"{listing(best[:2])}, and the table's like {listing(ids[:2])}. Use the guide library of this screen."
+            f"{name} has only {max(matched):,} of the table's {len(ids):,} guides, in any column. It lacks "
+            f"{listing(ids[~ids.isin(best)][:2])}, and its own ids look like "
+            f"{listing(best[np.argsort(best.isin(ids), kind='stable')[:2]])}. Use the guide library of this screen."
         )
     return best
 

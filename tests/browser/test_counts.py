@@ -25,7 +25,7 @@ def test_from_troubled_counts_to_a_genes_guides(user, workspace, shared, write):
     user.sees("No copy-number correction will be made", "#scoring-note")
     assert user.columns("checks-table")["role"] == ["left out", "control", "replicate", "replicate"]
     edit(user, "columns", "A", "screen", "mine")
-    edit(user, "columns", "B", "screen", "mine")
+    edit(user, "columns", "B", "screen", "Mine")
     user.press("Compute Bayes factors", twice=True)
     user.sees("lab is in the library: Bayes factors of 300 genes in 1 screen")
     user.sees("lab was not scored. Every one of its samples is left out.")
@@ -62,6 +62,18 @@ def test_depmaps_sheet_and_an_experiment_with_no_starting_sample(user, workspace
     assert workspace.open("trail_counts").scores.equals(expected.scores)
     user.press("Compare the arms")
     user.until(lambda: "/arms" in user.driver.current_url, "the two-arm page")
+
+
+def test_a_screen_without_a_control_leaves_the_sheets_others_as_they_are(user, workspace, shared, write):
+    table = pd.read_csv(shared / "inputs/faults/clean_counts.tsv", sep="\t")
+    user.open("counts")
+    user.drop("#zone-counts", write(table.assign(KO_T0=table["T0"]).to_csv(index=False), "ko.csv"))
+    user.drop("#zone-sample_sheet", write("sample screen control / A wt T0 / B ko KO_T0 / C extra -", "sheet.tsv"))
+    user.sees("extra can't be scored", "#scoring-note")
+    user.press("Compute Bayes factors")
+    user.sees("extra was not scored")
+    designs = workspace.open("ko").guides.designs
+    assert {name: design.controls for name, design in designs.items()} == {"wt": ["T0"], "ko": ["KO_T0"]}
 
 
 def jobs():

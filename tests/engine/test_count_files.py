@@ -205,6 +205,27 @@ def test_a_sheet_that_contradicts_its_table_is_refused(two_lines, write, sheet, 
         planned(two_lines, [], [], write(sheet, "sheet.tsv"), "", {})
 
 
+def test_a_sheets_bad_screens_are_all_named_and_the_good_one_is_kept(run, write):
+    sheet = write("sample screen control / A x T0 / B x T0 / Q y T0 / C z T9 / C w -", "sheet.tsv")
+    scores, said = run("clean_counts.tsv", "--samples", sheet)
+    assert scores.columns.tolist() == ["x"]
+    for part in ("y was not scored. clean_counts.tsv has no column Q", "no column T9", "Not scored: y, z, w."):
+        assert part in said
+
+
+def test_conditions_go_with_the_scores(run, write, tmp_path):
+    sheet = write("sample screen control condition / A x T0 DMSO / B y T0 drug", "sheet.tsv")
+    out, beside = tmp_path / "out.bf", tmp_path / "out.bf.samples.tsv"
+    assert f"jloe run {out} --samples {beside}" in run("clean_counts.tsv", "--samples", sheet)[1]
+    assert read_screens(out, samples=beside).conditions == ("DMSO", "drug")
+    run("clean_counts.tsv")
+    assert read_screens(out, samples=beside).conditions == ("",)
+
+
+def test_without_out_the_samples_are_only_checked(faults):
+    assert "Nothing was scored" in jloe("bf", faults / "clean_counts.tsv", "--control=T0")
+
+
 def test_bf_says_how_to_get_the_reference_lists(shared, tmp_path):
     said = jloe("bf", shared / "inputs/faults/clean_counts.tsv", "--control=T0", "--out", tmp_path / "x.bf", fails=True)
     assert "jloe fetch essentials non-essentials" in said

@@ -89,12 +89,27 @@ def test_a_resampled_starting_sample_is_named_and_left_out(hap1, mirror):
         assert hits(score_counts(swapped, "HAP1_T0", keep_doubtful=True)) < 0.85 * hits(screens)
 
 
+def test_a_bottlenecked_replicate_is_named_and_left_out(hap1, mirror):
+    part = hap1.iloc[:20000]
+    cells = np.random.default_rng(0).poisson(part["HAP1_T18C"] / 150)
+    quality = count_quality(part.assign(HAP1_T18C=150 * cells), "HAP1_T0")
+    assert quality.doubtful["role"].to_dict() == {"HAP1_T18C": "left out"}
+    assert "has lost many guides" in quality.cautions[0]
+
+
+def test_a_late_sample_among_the_controls_is_left_out(table, score):
+    with pytest.warns(ScoringWarning, match="B looks like a late sample.* It is left out"):
+        assert score(table, "T0,B").scores.equals(score(table.drop(columns="B")).scores)
+
+
 def test_a_sample_of_another_line_is_named_and_arms_of_one_infection_are_not(shared, mirror):
     lines = {"921": ["921.1", "921.2", "Mel202.3"], "Mel202": ["Mel202.1", "Mel202.2"], "OMM1": ["OMM1.1", "OMM1.2"]}
     uveal = pd.read_csv(shared / "data/counts/uveal_corrected_counts.tsv.gz", sep="\t", nrows=20000)
     assert count_quality(uveal, "plasmid", screens=lines).cautions == [
         "Mel202.3 looks like a sample of Mel202, and not like its own replicates. It is left out."
     ]
+    lines = {"a": "MP38.1,MP38.2,Mel285.3", "b": "Mel285.1,Mel285.2"}
+    assert count_quality(uveal, "plasmid", screens=lines).doubtful["role"].to_dict() == {"Mel285.3": "left out"}
     paired = {arm: [f"HELA_T15{replicate}_{arm}" for replicate in "ABC"] for arm in ("CTRL", "OLA")}
     hela = pd.read_csv(shared / "data/counts/hela_olaparib_counts.tsv.gz", sep="\t", nrows=20000)
     assert count_quality(hela, "HELA_T0", screens=paired).cautions == []
@@ -173,7 +188,7 @@ def test_a_file_and_a_frame_give_the_same_scores(table, score, write):
 
 
 def test_a_library_that_matches_few_guides_is_refused(table, score, write):
-    with pytest.raises(JloeError, match="has only 1 of the table's 1,200 guides"):
+    with pytest.raises(JloeError, match=r"only 1 of the table's 1,200 guides.* lacks g0, g2, .* look like other"):
         score(table, library=write("sgRNA chromosome start / g1 1 100 / other 1 200", "library.tsv"))
 
 
@@ -257,6 +272,24 @@ def test_control_guides_stand_in_for_non_essentials_and_set_the_scale(table, sco
         score(table, normalise="controls")
 
 
+def test_normalising_on_controls_is_not_dropped_for_a_correction(table, score, write, monkeypatch):
+    monkeypatch.setattr("jloe_engine.counts.experiment.MIN_PLACED_GENES", 100)
+    library = write(table[["gene"]].assign(chromosome=1, start=range(1200)).to_csv(), "library.csv")
+    with pytest.raises(JloeError, match="would undo normalising on control guides"):
+        score(table.replace({"gene": {"^X.*": "non-targeting"}}, regex=True), normalise="controls", library=library)
+
+
+def test_a_screen_without_a_control_is_named_and_the_other_kept(table, score):
+    with pytest.warns(ScoringWarning, match="b was not scored. Say which columns are the controls"):
+        assert score(table, {"a": "T0", "b": ""}, screens={"a": "A", "b": "B"}).names.tolist() == ["a"]
+
+
+def test_a_column_that_is_asked_for_is_a_sample_whatever_its_name(table, score):
+    renamed, sheet = table.rename(columns={"T0": "Total", "A": "Pos"}), {"sample": ["pos", "B"], "screen": "x"}
+    for design in ({"screens": {"x": "Pos,B"}}, {"samples": pd.DataFrame(sheet)}):
+        assert_allclose(score(renamed, "Total", **design).values, score(table).values)
+
+
 def test_a_library_of_mostly_essentials_is_scored_though_the_rest_rises(table, score):
     """Scaled by their totals, the non-essentials here go up eightfold."""
     dying = pd.concat([table.iloc[:400].rename(index=f"{{}}-{n}".format) for n in range(30)])
@@ -277,7 +310,8 @@ def test_the_quality_of_samples(table, score):
     assert gini(np.full(10, 7.0)) == pytest.approx(0)
     assert gini(np.array([0.0, 0, 0, 9])) == pytest.approx(0.75)
     table.loc[table.index[:120], "A"] = 0
-    screens = score(table)
+    with pytest.warns(ScoringWarning, match="A has lost many guides"):
+        screens = score(table)
     quality = count_quality(screens)
     assert quality.table["role"].to_dict() == {"T0": "control", "A": "replicate", "B": "replicate"}
     assert_allclose(quality.table.loc["A", ["reads_a_guide", "zero_counts"]].tolist(), [table["A"].mean(), 0.1])

@@ -1,6 +1,7 @@
 """What the pages show of a dataset that was made from read counts."""
 
 import shutil
+from dataclasses import replace
 
 import pandas as pd
 
@@ -26,3 +27,15 @@ def test_a_call_that_rests_on_one_guide_is_marked_on_the_gene_page(client, works
     columns = [column for part in parts for column in (part.get("table") or {}).get("columns", ())]
     assert [column["cells"] for column in columns if column["name"] == "caution"] == [["rests on one guide"]]
     assert "rests on one guide" not in page_text(client, "gene", dataset="counts", gene="AARS")
+    table.loc["sgZNF500_1", ["T0", "A", "B", "C"]] = [1000, 300, 300, 300]
+    workspace.save(replace(score_counts(table, "T0"), name="weak"))
+    said = page_text(client, "gene", dataset="weak", gene="ZNF500")
+    assert "1 of ZNF500's 4 guides drops" in said
+    assert "rests on one guide" not in said
+
+
+def test_an_arm_scored_against_another_is_not_described_by_essentials(client, workspace, shared):
+    arms = {"DMSO": "DMSO1,DMSO2", "TRAIL": "TRAIL1,TRAIL2"}
+    workspace.save(screens := score_counts(shared / "data/counts/trail_counts.tsv.gz", screens=arms, baseline="DMSO"))
+    assert "rests on one guide" not in page_text(client, "gene", dataset=screens.name, gene="CASP8")
+    assert "guides on the left are rarer than in DMSO" in page_text(client, "counts", dataset=screens.name)

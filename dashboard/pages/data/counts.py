@@ -111,7 +111,7 @@ def _columns(view: View) -> Children:
         return None
     if designs.is_settled_by_sheet(view):
         plan = designs.stated(view)
-        screens = counted(len(plan.designs), "screen")
+        screens = counted(len(plan.designs) + len(plan.failed), "screen")
         starts = counted(len({name for design in plan.designs for name in design.controls}), "control")
         said = f"The sample sheet gives {screens} and {starts}."
         return [html.P(said), *map(hint, plan.notes)]
@@ -187,7 +187,7 @@ def _scoring(view: View) -> Children:
     if not _is_read(view):
         return None
     experiment = designs.experiment(view)
-    cautions = experiment.quality.cautions
+    cautions = [*experiment.plan.cautions, *experiment.quality.cautions]
     instead = link("Score by fold changes instead", "", "button", kind=FOLD_CHANGE.name)
     # What is lacking is offered here, and not after the run has begun.
     try:

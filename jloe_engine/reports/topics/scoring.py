@@ -10,6 +10,7 @@ from jloe_engine.counts.evidence import ONE_GUIDE, guide_table
 from jloe_engine.counts.fold_changes import pooled
 from jloe_engine.counts.quality import CountQuality
 from jloe_engine.counts.record import how_scored
+from jloe_engine.counts.scoring import TWOFOLD_DROP
 from jloe_engine.errors import JloeError
 from jloe_engine.guides import Guides
 from jloe_engine.plots import guides as figures
@@ -18,7 +19,7 @@ from jloe_engine.plots.theme import Figure
 from jloe_engine.reports.results import Plot, Result, Rows, Topic, across_tissues
 from jloe_engine.reports.run import Run, per_run
 from jloe_engine.reports.topics import gene
-from jloe_engine.words import counted
+from jloe_engine.words import counted, listing
 
 
 def scored_screen(run: Run) -> str:
@@ -97,10 +98,15 @@ def _every_guide(run: Run) -> Plot | None:
     if not (guides := _guides(run)):
         return None
     screen = scored_screen(run)
+    tails = "essential genes make the tail on the left"
+    if "densities" not in _diagnostics(run):  # nothing shows that the controls are a starting sample
+        design = guides.designs[screen]
+        against = design.baseline or listing(design.controls) or "the controls"
+        tails = f"guides on the left are rarer than in {against}, and those on the right more common"
     return Plot(
         lambda: figures.change_distributions(guides.fold_changes(screen, corrected=False)),
         lambda: guide_table(guides, screen),
-        f"{screen}: essential genes make the tail on the left. This figure's data has a row for every guide.",
+        f"{screen}: {tails}. This figure's data has a row for every guide.",
         "",
         subject=_subject(run, screen),
     )
@@ -125,6 +131,13 @@ def _gene_guides(run: Run) -> tuple[Guides, str, pd.DataFrame] | None:
     return (guides, screen, table.sort_values("logFC")) if len(table) else None
 
 
+def _is_called(run: Run, screen: str) -> bool:
+    with suppress(JloeError):  # the guides are shown even where no calls can be made
+        calls = run.analysis.calls
+        return bool(calls.is_called[gene.gene_row(run), calls.screens.names == screen].any())
+    return False
+
+
 def _gene_figure(run: Run) -> Plot | None:
     if not (found := _gene_guides(run)):
         return None
@@ -142,7 +155,10 @@ def _gene_figure(run: Run) -> Plot | None:
     how = "twofold or more" if densities is None else "like an essential gene's"
     verb = "drops" if dropping == 1 else "drop"
     finding = f"In {screen}, {dropping} of {name}'s {counted(measured, 'guide')} {verb} {how}."
-    if dropping == 1:
+    if guides.designs[screen].baseline:
+        rising = int((table["logFC"] > -TWOFOLD_DROP).sum())
+        finding += f" {rising} {'rises' if rising == 1 else 'rise'} as far."
+    if dropping == 1 and _is_called(run, screen):
         finding += f" A call here {ONE_GUIDE}."
     if not measured:
         finding = f"In {screen}, none of {name}'s guides has a fold change, so the gene is unmeasured."
