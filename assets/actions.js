@@ -41,7 +41,7 @@ window.jloe = window.jloe || {};
 
   jloe.whenDrawn(() => {
     const button = document.querySelector("[data-auto]");
-    if (button && !pressedByThemselves.has(button.dataset.auto)) {
+    if (button && !jloe.isUploading() && !pressedByThemselves.has(button.dataset.auto)) {
       pressedByThemselves.add(button.dataset.auto);
       button.click();
     }

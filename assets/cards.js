@@ -79,6 +79,15 @@ window.jloe = window.jloe || {};
     for (const id in part.words) fill(id, part.words[id], rebuild);
   };
 
+  const wordsOf = (part) => (Array.isArray(part) ? part.map(wordsOf).join("") : part?.props ? wordsOf(part.props.children) : (part ?? ""));
+
+  // An element's paragraphs as the server last sent them, which Dash may not have drawn yet.
+  jloe.textOf = function (id) {
+    let parts = [];
+    for (const sent of onDisplay.values()) JSON.parse(sent, (_, value) => (value?.id === id && (parts = value.children), value));
+    return [parts].flat().map(wordsOf).join("\n\n");
+  };
+
   const widthOf = (holder) => Math.floor(holder.getBoundingClientRect().width);
   const fits = (holder) => holder.firstChild?.layout?.width === widthOf(holder);
 

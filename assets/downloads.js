@@ -65,9 +65,18 @@ window.jloe = window.jloe || {};
     jloe.say(document.execCommand("copy") ? `Copied ${what}.` : "The browser refused to copy.");
   };
 
+  // The text has first to follow what was just typed.
+  async function copyText(id) {
+    jloe.flush();
+    if (document.body.dataset.state !== "ready") await new Promise((resolve) => document.addEventListener("jloe:ready", resolve, { once: true }));
+    const text = jloe.textOf(id);
+    if (text) jloe.copy(text, "the text");
+    else jloe.say("Nothing was copied, since the page no longer has that text.", true);
+  }
+
   document.addEventListener("click", (event) => {
     const { download, quote } = event.target.closest?.("button")?.dataset || {};
     if (download) jloe.download(download);
-    if (quote) jloe.copy(document.getElementById(quote).innerText, "the text");
+    if (quote) copyText(quote);
   });
 })(window.jloe);

@@ -197,15 +197,22 @@ window.jloe = window.jloe || {};
     else if (!document.querySelector("[data-editor]")) table = null;
   });
 
+  // Beside the table's edits, all that the Library's form holds is a change to be saved. `changes` settle their own.
+  function isUnsaved(changes = {}) {
+    const { local, tables } = JSON.parse(document.body.dataset.rules);
+    const held = document.querySelector("[data-version]") ? local.filter((name) => !(name in tables)) : ["edits"];
+    return unsent || held.some((name) => jloe.options()[name] && !(name in changes));
+  }
+
   document.addEventListener("jloe:moving", (event) => {
     const { page, changes } = event.detail;
     const now = jloe.options();
     const leaves = (page && page !== jloe.position().page) || SOURCES.some((name) => name in changes && changes[name] !== (now[name] || ""));
     if (!leaves && !("edits" in changes)) return;
-    if (!("edits" in changes) && (unsent || now.edits) && !confirm("The table has edits that are not saved. Leave without them?")) return event.preventDefault();
+    if (!("edits" in changes) && isUnsaved(changes) && !confirm("This page has changes that are not saved. Leave without them?")) return event.preventDefault();
     clearTimeout(unsent);
     unsent = 0;
   });
 
-  window.addEventListener("beforeunload", (event) => (unsent || jloe.options().edits) && event.preventDefault());
+  window.addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
 })(window.jloe);

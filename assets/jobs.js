@@ -17,6 +17,7 @@ window.jloe = window.jloe || {};
 
   // `more` holds options for this action alone.
   jloe.act = function (action, argument = "", more = {}) {
+    if (jloe.isUploading()) return jloe.say("Nothing was done, since an upload was still running. Press again once it has ended.", true);
     jloe.flush();
     const at = { page: jloe.position().page, options: jloe.options() };
     const order = { id: jloe.token(), action, argument, page: at.page, options: { ...at.options, ...jloe.formVersion(), ...more } };

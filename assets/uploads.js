@@ -3,6 +3,9 @@ window.jloe = window.jloe || {};
 
 (function (jloe) {
   let lastDrop = Promise.resolve();
+  const unfinished = new Set(); // drops that a form has yet to take in
+
+  jloe.isUploading = () => [...unfinished].some(({ page }) => page === jloe.position().page);
 
   // Resolves to why the file was not uploaded, or to "".
   function post(token, file, request, onProgress) {
@@ -57,8 +60,10 @@ window.jloe = window.jloe || {};
 
   // One drop after another, so that each knows what the last one left.
   function dropped(zone, files) {
-    const page = jloe.position().page;
-    if (files.length) lastDrop = lastDrop.then(() => upload(zone.dataset, files, page)).catch(reportError);
+    if (!files.length) return;
+    const drop = { page: jloe.position().page };
+    if (!zone.dataset.then) unfinished.add(drop);
+    lastDrop = lastDrop.then(() => upload(zone.dataset, files, drop.page)).catch(reportError).then(() => unfinished.delete(drop));
   }
 
   function addPickers() {

@@ -58,6 +58,16 @@ def test_a_figure_downloads_at_the_size_just_typed(user, panel):
     user.sees("The width of a figure", "#message")
 
 
+def test_copied_methods_have_the_value_just_typed(user):
+    user.open("export")
+    with user.lagging(0.3):
+        user.start_typing("threshold", "6", pause=0)
+        user.press("Copy", "#methods-card")
+        user.sees("Copied", "#message")
+    assert "BF ≥ 6" in user.clipboard()
+    assert user.clipboard().split() == user.text("#methods-text").split()
+
+
 def test_give_me_the_figure_and_the_methods(user, workspace, shared, mirror, tmp_path):
     uveal = read_screens(shared / "data/screens/uveal_bf.tsv", symbols=shared / "mirror/hgnc_entries.tsv")
     user.open(

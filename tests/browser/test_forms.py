@@ -161,3 +161,33 @@ def test_an_own_reference_list_asks_before_it_replaces_and_can_be_removed(user, 
     user.press("Remove", first)
     answer(user, True)
     user.sees("Ready", first)
+
+
+def test_saving_is_refused_until_an_upload_has_ended(user, workspace, tmp_path):
+    files = write_bagel_files(simulated_scores(screens=4), tmp_path / "bagel")
+    user.open("import")
+    user.drop("#zone-scores", *files[:2])
+    user.type("name", "whole")
+    with user.lagging(1.5):
+        user.drop("#zone-scores", *files[2:])
+        user.press("Save to the library")
+        assert "an upload was still running" in user.text("#message")
+    user.sees("4\nscreens", "#preview-note")
+    user.press("Save to the library")
+    user.sees("Saved as whole.", "#message")
+    assert len(workspace.open("whole").names) == 4
+
+
+def test_leaving_asks_about_any_unsaved_change(user, workspace, write):
+    workspace.save(dataset("lab"))
+    user.open("data", dataset="lab")
+    user.type("rename", "ours")
+    user.press("Import", ".tabs")
+    assert "not saved" in answer(user, False)
+    user.press("Discard")
+    user.sees("Nothing yet", "#pending-note")
+    user.drop("#zone-samples", write("screen,tissue\nS0,skin\n", "samples.csv"))
+    user.sees("skin", "#pending-note")
+    user.press("Open", "#library-card")
+    assert "not saved" in answer(user, True)
+    user.sees("Simulated panel holds")
