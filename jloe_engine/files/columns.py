@@ -12,7 +12,7 @@ from jloe_engine.files.matrix import Matrix
 from jloe_engine.files.options import CHOICES, GENES_IN_COLUMNS, GENES_IN_ROWS
 from jloe_engine.files.sources import stem
 from jloe_engine.files.symbols import ENTREZ_SUFFIX, HOUSEKEEPING, is_summary
-from jloe_engine.kinds import BF, FOLD_CHANGE, Kind
+from jloe_engine.kinds import BF, FOLD_CHANGE, KINDS, Kind
 from jloe_engine.lines import MODEL_ID, split_ccle
 from jloe_engine.words import counted, listing
 
@@ -64,6 +64,15 @@ def kind_in_name(name: str) -> Kind | None:
     ('bf', 'fold-change', None)
     """
     return FOLD_CHANGE if _FOLD_CHANGE.search(words(name)) else BF if word(name).endswith("bf") else None
+
+
+def kind_in_corner(corner: str) -> Kind | None:
+    """As our own downloads state it.
+
+    >>> kind_in_corner("gene (fold changes, simulated data)").name, kind_in_corner("gene")
+    ('fold-change', None)
+    """
+    return next((kind for kind in KINDS.values() if corner.startswith(f"gene ({kind.title}")), None)
 
 
 def keep_screens(matrix: Matrix) -> None:

@@ -163,7 +163,7 @@ def _lists_guides(table: Table, named: dict[str, int], gene: int | None) -> bool
         return True
     if any(all(_BASES.fullmatch(row[column]) for row in table.sample[:5]) for column in named.values()):
         return True
-    return gene == 1 and word(table.header[0]) not in headers.SCREEN and distinct(0) > 0.9 > 0.6 > distinct(1)
+    return gene == 1 and word(table.header[0]) not in headers.SCREEN and distinct(0) > 0.9 > 0.6 > distinct(1) > 0
 
 
 def _of_guides(named: Collection[str], numbers: list[Floats]) -> Content:

@@ -43,9 +43,12 @@ def find_separator(name: str, lines: list[str]) -> str:
     """The most trusted separator that most rows hold."""
     rows = [_QUOTED.sub("q", line).strip(" \n") for line in lines if line.strip(" \t\n,;") and line[0] != "#"][-40:]
     holding = {separator: sum(separator in row for row in rows) for separator in SEPARATORS}
+    later = rows[len(rows) // 2 :]
+    if not any(" " in row for row in later):
+        holding[" "] = 0  # the words of a heading are no columns
     most = max(holding.values())
     if not most:
-        names = len(rows) > 1 and all(re.fullmatch(r"\d*[A-Za-z][\w.@-]{0,30}", row) for row in rows)
+        names = len(rows) > 1 and all(re.fullmatch(r"\d*[A-Za-z][\w.@-]{0,30}", row) for row in later)
         raise OneColumnError(f"{name} has no table: it needs a header and rows, with at least two columns.", names)
     common = [separator for separator in SEPARATORS if 2 * holding[separator] >= most]
     # Semicolons also join lists within a cell, and then their number differs from row to row.

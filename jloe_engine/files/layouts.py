@@ -5,7 +5,7 @@ import pandas as pd
 
 from jloe_engine.errors import InputError
 from jloe_engine.files import contents, headers
-from jloe_engine.files.columns import keep_screens, orientation_of
+from jloe_engine.files.columns import keep_screens, kind_in_corner, orientation_of
 from jloe_engine.files.headers import word
 from jloe_engine.files.long import long_columns, read_long
 from jloe_engine.files.matrix import Matrix
@@ -105,9 +105,10 @@ def _matrix(table: Table, options: ReadOptions, progress: Progress) -> Matrix:
     default = table.column(["isdefaultentryformodel"])
     body = table.read([label] if default is None else [label, default], numbers, progress=progress)
     rows, columns = body.labels[0], [header[column] for column in numbers]
-    orientation = options.orientation or orientation_of(rows, columns, header[label])
+    kind = kind_in_corner(header[label])
+    orientation = options.orientation or (GENES_IN_ROWS if kind else orientation_of(rows, columns, header[label]))
     if orientation == GENES_IN_ROWS:
-        matrix = Matrix(table.name, rows, columns, body.values, body.lines)
+        matrix = Matrix(table.name, rows, columns, body.values, body.lines, kind=kind)
     else:
         places = [column + 1 for column in numbers]
         matrix = Matrix(table.name, columns, rows, body.values.T.copy(), places, orientation)

@@ -87,7 +87,8 @@ def _heading_lines(lines: list[str]) -> int:
     for index, line in enumerate(lines[:5]):
         below = lines[index + 1 : 40]
         in_capitals = 2 * sum(text.isupper() for text in below) > len(below)
-        is_prose = in_capitals and re.search(r"[a-z]{4}| [a-z]", line) and 2 * symbols.count(1) > len(symbols)
+        has_words = (in_capitals and re.search(r"[a-z]{4}| [a-z]", line)) or re.search(r"(?i)\bgenes?\b", line)
+        is_prose = has_words and 2 * symbols.count(1) > len(symbols)
         if not (line.startswith("#") or _HEADINGS.fullmatch(word(line)) or is_prose):
             return index
     return min(len(lines), 5)

@@ -102,13 +102,20 @@ def write_matrix(matrix: pd.DataFrame, path: Path, caveat: str = "", decimals: i
         file.writelines(exact_rows(genes, values) if decimals is None else fixed_rows(genes, values, decimals))
 
 
+def write_scores(screens: Screens, path: Path) -> None:
+    """Exactly. The corner cell names any kind but Bayes factors, since the values can't always show it."""
+    remarks = filter(None, ["" if screens.kind is BF else screens.kind.title, screens.caveat])
+    write_matrix(screens.frame(screens.values), path, ", ".join(remarks), decimals=None)
+
+
 def write_screen_files(screens: Screens, path: Path, progress: Progress = quietly) -> None:
-    """A zip with a file for each screen, as BAGEL writes them. Only Bayes factors are headed BF."""
-    column, ending = ("BF", "bf") if screens.kind is BF else (screens.kind.unit.replace(" ", "_"), "tsv")
-    genes = pd.Index([inert(gene) for gene in screens.genes], name="GENE")
+    """A zip with a file for each screen: Bayes factors as BAGEL writes them, and others as a matrix of one column."""
+    corner, ending = ("GENE", "bf") if screens.kind is BF else (f"gene ({screens.kind.title})", "tsv")
+    genes = pd.Index([inert(gene) for gene in screens.genes], name=corner)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for place, name in enumerate(distinct_names(screens.names).values()):
+        for place, (screen, name) in enumerate(distinct_names(screens.names).items()):
             progress(place / len(screens.names), f"Writing {name}")
+            column = "BF" if screens.kind is BF else inert(screen)
             scores = pd.Series(screens.values[:, place], genes, name=column).dropna()
             archive.writestr(f"{name}.{ending}", scores.to_csv(sep="\t", lineterminator="\n"))
         if about := "\n".join(filter(None, [screens.caveat, screens.origin.credit])):

@@ -195,3 +195,15 @@ def test_lists_of_mouse_genes_and_ragged_sets_keep_their_first_line(write):
 def test_a_gene_list_is_not_gene_sets(write):
     with pytest.raises(MisplacedError, match="holds a list of genes, not gene sets"):
         read_gene_sets(write("GENE HGNC_ID ENTREZ_ID / AARS HGNC:20 16 / ABCE1 HGNC:69 6059"))
+
+
+@pytest.mark.parametrize("heading", ["Essential genes", "My genes", "Genes we like\nfrom the last screen"])
+@pytest.mark.parametrize("length", [3, 39, 60])
+def test_a_list_of_any_length_may_have_words_above_it(write, heading, length):
+    genes = [f"RPL{number}" for number in range(length)]
+    path = write("\n".join([heading, *genes]), "list.txt")
+    assert (read_gene_list(path), identify(path).place) == (genes, "gene-list")
+
+
+def test_a_heading_above_mouse_symbols_is_no_gene(write):
+    assert read_gene_list(write("My genes\nRpl3\nRpl4\nMyc\n", "list.txt")) == ["Rpl3", "Rpl4", "Myc"]

@@ -16,7 +16,8 @@ import pytest
 
 from jloe_engine import JloeError, read_screens
 from jloe_engine.files.expression import add_expression
-from jloe_engine.files.writing import write_matrix, write_screen_files
+from jloe_engine.files.writing import write_scores, write_screen_files
+from jloe_engine.kinds import KINDS
 from jloe_engine.store.cache import Cache
 from jloe_engine.store.entries import KEPT_DAYS
 from jloe_engine.store.revisions import differences, without_expression
@@ -201,15 +202,20 @@ def test_a_change_is_described_before_it_is_made(write):
     assert after.origin.notes == []
 
 
-def test_downloaded_scores_read_back_exactly(tmp_path):
+@pytest.mark.parametrize("kind", KINDS)
+def test_downloaded_scores_read_back_exactly(tmp_path, kind):
     screens = dataset("lab")
-    screens = replace(screens, values=np.where(screens.values > 45, np.nan, screens.values / 0.7))
-    write_matrix(screens.scores, tmp_path / "matrix.tsv", decimals=None)
+    values = {"binary": screens.values > 10, "dependency": screens.values.clip(0, 9) / 9}.get(
+        kind, screens.values / 0.7
+    )
+    screens = replace(screens, values=np.where(screens.values > 45, np.nan, values), kind=KINDS[kind])
+    write_scores(screens, tmp_path / "matrix.tsv")
     write_screen_files(screens, tmp_path / "screens.zip")
-    assert zipfile.ZipFile(tmp_path / "screens.zip").read("S0.bf").startswith(b"GENE\tBF\nG")
+    assert kind != "bf" or zipfile.ZipFile(tmp_path / "screens.zip").read("S0.bf").startswith(b"GENE\tBF\nG")
     for file in ("matrix.tsv", "screens.zip"):
-        again = read_screens(tmp_path / file).scores.loc[screens.genes]
-        np.testing.assert_allclose(again, screens.values, rtol=1e-15)
+        again = read_screens(tmp_path / file)
+        assert (again.kind, list(again.names)) == (screens.kind, list(screens.names))
+        np.testing.assert_allclose(again.scores.loc[screens.genes], screens.values, rtol=1e-15)
 
 
 def test_large_results_evict_only_what_they_must(home):

@@ -11,7 +11,7 @@ from dashboard.components.links import button, link
 from dashboard.components.notices import caution, hint, sentence, small_table
 from dashboard.pages.data import changes, forms
 from dashboard.view import View
-from jloe_engine.files.writing import safe_name, table_text, write_matrix, write_screen_files
+from jloe_engine.files.writing import safe_name, table_text, write_scores, write_screen_files
 from jloe_engine.kinds import BF, KINDS
 from jloe_engine.progress import Progress
 from jloe_engine.simulate.panels import BUILT_IN
@@ -106,7 +106,7 @@ def _take_away(view: View, part: str, progress: Progress) -> Outcome:
     with writing("Nothing was downloaded"):
         path, outcome = file_to_download(view, f"{safe_name(f'{marked} {part}')}.{ending}")
         if part == "scores":
-            write_matrix(dataset.frame(dataset.values), path, dataset.caveat, decimals=None)
+            write_scores(dataset, path)
         elif part == "screens":
             write_screen_files(dataset, path, progress)
         else:
