@@ -9,7 +9,7 @@ import typer
 
 from jloe_engine.callers import CALLERS, caller_named
 from jloe_engine.cli import common
-from jloe_engine.cli.datasets import NamedDatasets
+from jloe_engine.cli.datasets import READING, NamedDatasets, readings, require_threshold
 from jloe_engine.errors import InputError, NoThresholdError, SettingsError
 from jloe_engine.kinds import BINARY
 from jloe_engine.method.hits import Hits
@@ -23,10 +23,14 @@ from jloe_engine.store.workspace import Workspace
 from jloe_engine.words import counted, exact_percent, listing
 
 Text = str | None
-_NO_ESTIMATE = (
-    "For an estimated FDR of these lists, run `jloe fetch references pancancer`, and add "
-    f'--panel "{DATASETS["pancancer"].name}".'
-)
+# The flags that name a second dataset, with its role.
+_ROLES = {
+    "against": "against",
+    "panel": "panel",
+    "compare": "other",
+    "pair-reference": "pair_reference",
+    "selective": "selective",
+}
 
 
 def _setting(name: str) -> Any:
@@ -78,6 +82,13 @@ def run(
         typer.Option(help="Also find what each tissue needs that this panel (or the input's rest) doesn't."),
     ] = None,
     selective_tissue: Annotated[Text, typer.Option(help="Only this tissue of that panel.")] = None,
+    read: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FLAG.OPTION=VALUE",
+            help=f"How to read a second dataset's file, such as compare.kind=scaled-bf: {', '.join(READING)}.",
+        ),
+    ] = None,
     figures: Annotated[bool, typer.Option("--figures", help="Also write every figure, as SVG and PDF.")] = False,
     settings: Annotated[Path | None, typer.Option(help="Repeat the run of a settings.json or summary.json.")] = None,
     update_symbols: common.UpdateSymbols = False,
@@ -98,26 +109,22 @@ def run(
     flags = {"caller": caller, "max_fdr": max_fdr, "panel_size": panel_size, "priors": priors, "rule": rule}
     flags |= {"min_call": min_call, "min_quality": min_quality}
     chosen = (asdict(record.settings) if record else {}) | _stated(flags) | _assignments(others or ())
-    panel_tissue = None
-    if "panel" in caller_named(Settings.of(chosen).caller).controls:
-        panel, panel_tissue, against, against_tissue = panel or against, against_tissue, None, None
-    elif against and Settings.of(chosen).caller != "jloe":
-        raise SettingsError("This caller takes no other screens' evidence. Leave --against out.")
+    partners = _stated(dict(zip(_ROLES, (against, panel, compare, pair_reference, selective), strict=True)))
+    roles, ways = _roles(list(partners), Settings.of(chosen).caller), readings(read or (), list(partners))
 
     datasets = NamedDatasets(workspace, references, record, update_symbols)
+    reading = {"samples": samples, "expression": expression, "kind": kind, "duplicates": duplicates}
+    reading |= {"orientation": orientation, "column": column, "sheet": sheet, "member": member, "group_by": group_by}
     if inputs:
-        reading = {"samples": samples, "expression": expression, "kind": kind, "duplicates": duplicates}
-        reading |= {"orientation": orientation, "column": column, "sheet": sheet, "member": member}
-        datasets.read("dataset", inputs, **_stated(reading | {"group_by": group_by}))
-    partners = {"against": against, "panel": panel, "other": compare, "pair_reference": pair_reference}
-    partners["selective"] = selective
-    for role, path in _stated(partners).items():
-        datasets.read(role, [path])
+        datasets.read("dataset", inputs, _stated(reading))
+    elif unused := [f"--{name.replace('_', '-')}" for name in _stated(reading)]:
+        raise InputError(f"No score files are named, so {listing(unused, 9)} can't apply. Name the files too.")
+    for flag, path in partners.items():
+        datasets.read(roles[flag], [path], ways[flag], flag)
     options = datasets.options | _stated(
         {
             "tissue": tissue,
-            "against_tissue": against_tissue,
-            "panel_tissue": panel_tissue,
+            f"{_against_role(Settings.of(chosen).caller)}_tissue": against_tissue,
             "other_tissue": compare_tissue,
             "pair_reference_tissue": pair_reference_tissue,
             "selective_tissue": selective_tissue,
@@ -133,18 +140,35 @@ def run(
     _require_tissues(whole)
     if "threshold" in whole.analysis.caller.controls and not record:
         _require_threshold(whole)
-    if bool(wild_type) != bool(knockout):
+    for flag, role in roles.items():
+        if role in whole.given and role != "panel":  # which needs none
+            require_threshold(whole.analysis.of(whole.given[role]).hits, flag, ways[flag].get("threshold"))
+    if bool(wild_type) != bool(knockout) or (pair_reference and not whole.option("wild_type")):
         raise InputError("A pair needs both --wild-type and --knockout.")
     asked = {"matrices": against or caller or panel, "concordance": compare, "classes": wild_type}
     asked["selective-genes"] = selective
     required = [result for result, flag in asked.items() if flag]
-    common.say(screens.kind_sentence)
     summary = ResultFolder(whole, "tissue" not in options, required, figures, common.show_progress).write(out)
-    _report(screens, summary, out)
+    _report(whole, summary, out)
 
 
 def _stated(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None}
+
+
+def _against_role(caller: str) -> str:
+    return "panel" if "panel" in caller_named(caller).controls else "against"
+
+
+def _roles(flags: list[str], caller: str) -> dict[str, str]:
+    """Of each flag's dataset. One that the caller would not look at is refused."""
+    roles = {flag: _against_role(caller) if flag == "against" else _ROLES[flag] for flag in flags}
+    for flag, role in roles.items():
+        if role in ("against", "pair_reference") and caller != "jloe":
+            raise SettingsError(f"The {caller} caller takes no reference, as JLOE does. Leave --{flag} out.")
+    if len(set(roles.values())) < len(roles):
+        raise SettingsError("For this caller, --against and --panel both name the panel. Leave one out.")
+    return roles
 
 
 def _screens(text: str) -> str:
@@ -164,14 +188,16 @@ def _require_threshold(whole: Run) -> float:
     try:
         return Hits(whole.dataset, whole.analysis.settings).threshold
     except NoThresholdError as error:
-        raise SettingsError(f"{error} That is --threshold; --caller calibrated needs none.") from None
+        raise SettingsError(
+            f"{whole.dataset.name}: {error} That is --threshold; --caller calibrated needs none."
+        ) from None
 
 
 def _require_tissues(whole: Run) -> None:
     """Nobody is there to see which tissue a guess would take."""
-    for role, flag in (("against", "against"), ("other", "compare"), ("pair_reference", "pair-reference")):
+    for flag in ("against", "compare", "pair-reference"):
         if (
-            role in whole.given
+            (role := _ROLES[flag]) in whole.given
             and not whole.option(f"{role}_tissue")
             and len(groups := whole.given[role].kept.groups) > 1
         ):
@@ -189,7 +215,16 @@ def _assignments(texts: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def _report(screens: Screens, summary: dict[str, Any], out: Path) -> None:
+def _how_to_estimate(whole: Run) -> str:
+    panel = whole.workspace.holding("pancancer")
+    held = {"references": all(map(whole.references.has, ("essentials", "non-essentials"))), "pancancer": panel}
+    lacking = " ".join(name for name, is_held in held.items() if not is_held)
+    first = f"run `jloe fetch {lacking}`, and " if lacking else ""
+    return f'For an estimated FDR of these lists, {first}add --panel "{panel or DATASETS["pancancer"].name}".'
+
+
+def _report(whole: Run, summary: dict[str, Any], out: Path) -> None:
+    screens = whole.dataset
     remarks = dict.fromkeys(screens.origin.notes)
     for name, result in summary["tissues"].items():
         facts = [counted(result["screens"], "screen")]
@@ -209,7 +244,9 @@ def _report(screens: Screens, summary: dict[str, Any], out: Path) -> None:
         if "estimate" in result:
             typer.echo(f"  {result['estimate']}")
         elif result["priors"]:
-            remarks[_NO_ESTIMATE] = None
+            remarks[_how_to_estimate(whole)] = None
+        if "selective" in result:
+            typer.echo(f"  {result['selective']}")
     for remark in remarks:
         common.say(remark)
     typer.echo(f"Results are in {out}. {SUMMARY} says which tables the data didn't allow, and why.")

@@ -20,7 +20,7 @@ from jloe_engine.reports.methods import methods_text
 from jloe_engine.reports.record import Record
 from jloe_engine.reports.results import Matrices, Plot
 from jloe_engine.reports.run import Run
-from jloe_engine.reports.topics import TOPICS, Entry, entries
+from jloe_engine.reports.topics import TOPICS, Entry, entries, selective
 from jloe_engine.reports.topics.fit import poor_screen_note
 from jloe_engine.reports.topics.rescued import estimated_fdr
 from jloe_engine.staging import staged
@@ -69,7 +69,7 @@ class ResultFolder:
         summary |= {"screens": len(run.analysis.screens.names), "folder": folder.name}
         skipped = self._results(run, folder, all_tissues=False)
         _made(folder / "methods.txt").write_text(methods_text(run, self.run), encoding="utf-8")
-        for part in (_of_hits, _of_fit, _of_calls, _of_estimate):
+        for part in (_of_hits, _of_fit, _of_calls, _of_estimate, _of_selective):
             with suppress(JloeError):
                 summary |= part(run)
         return summary | {"skipped": skipped}
@@ -165,6 +165,13 @@ def _of_estimate(run: Run) -> dict[str, Any]:
         "estimated_rescue_fdr": appraisal.rescue_fdr(),
         "estimate": appraisal.sentence(),
     }
+
+
+def _of_selective(run: Run) -> dict[str, Any]:
+    if not selective.TOPIC.is_set_up(run):
+        return {}
+    result = selective.selective(run)
+    return {"selective": result.headline, "selective_genes": len(result.genes)}
 
 
 def _earlier_files(out: Path) -> set[Path]:

@@ -93,17 +93,24 @@ class DatasetRecord:
         )
 
     def restored(self, screens: Screens) -> Screens:
-        """Freshly read screens, with the sample table that they had. They must then be the very same dataset."""
-        if screens.names.tolist() == list(self.groups):
-            screens = replace(screens.regrouped(self.groups), left_out=tuple(self.left_out))
-            annotations = {column: tuple(texts) for column, texts in self.annotations.items()}
-            screens = replace(screens, annotations=annotations, origin=replace(screens.origin, aliases=self.aliases))
+        """Freshly read screens, with the sample table that they had. One that other files gave them stays."""
+        if screens.names.tolist() != list(self.groups):
+            return screens
+        origin, screens = screens.origin, replace(screens, left_out=tuple(self.left_out))
+        same_files = set(origin.checksums.values()) <= set(self.checksums.values())
+        read_alike = same_files and origin.options.get("group_by") == self.reading.get("group_by")
+        if not read_alike and (screens.annotations or any(screens.tissues)):
+            return screens
+        annotations = {column: tuple(texts) for column, texts in self.annotations.items()}
+        origin = replace(origin, aliases=self.aliases)
+        return replace(screens.regrouped(self.groups), annotations=annotations, origin=origin)
+
+    def require_same(self, screens: Screens) -> None:
         if changes := self.changes_in(screens):
             raise InputError(
-                f"This is not the dataset that the settings were made on, which came from {listing(self.checksums)}: "
-                f"{_changed(changes)}."
+                f"{screens.name} is not the dataset that the settings were made on, which came from "
+                f"{listing(self.checksums) or 'no file'}: {_changed(changes)}."
             )
-        return screens
 
 
 def _changed(parts: list[str]) -> str:
@@ -161,7 +168,13 @@ class Record:
 
     def options(self, workspace: Workspace, references: References, given: Collection[str] = ()) -> dict[str, str]:
         """The run again. Datasets are found by their content, under whatever name, but for the roles `given`."""
-        if changed := [key for key, sum_ in self.references.items() if references.checksum(key) not in (None, sum_)]:
+        here = {key: references.checksum(key) for key in self.references}
+        if absent := [key for key, sum_ in here.items() if sum_ is None]:
+            raise StoreError(
+                f"These settings were made with reference files that are not here: {listing(absent, 12)}. Get the "
+                "public ones with `jloe fetch references`, or under Data, Downloads, which also takes a lab's own."
+            )
+        if changed := [key for key, sum_ in here.items() if sum_ != self.references[key]]:
             raise StoreError(
                 f"The reference files here are not those that these settings were made with: {listing(changed)}."
             )

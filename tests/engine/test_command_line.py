@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -148,3 +149,48 @@ def test_run_writes_figures_on_request(chromium, scores, tmp_path):
     jloe("run", scores, "--figures", "--out", tmp_path)
     assert "Cumulative essentials" in (tmp_path / "all/figures/cumulative.svg").read_text()
     assert (tmp_path / "all/figures/rmse.pdf").read_bytes().startswith(b"%PDF")
+
+
+def add_markers(workspace, write):
+    for key, first in (("essentials", 0), ("non-essentials", 200)):
+        workspace.references().add(key, write("\n".join(f"G{first + n}" for n in range(50)), f"{key}.txt"))
+
+
+def test_a_second_dataset_s_kind_is_told_and_its_remedies_work(scores, workspace, write, tmp_path):
+    add_markers(workspace, write)
+    other, out = simulated_scores(seed=1), ("--out", tmp_path / "out")
+    said = jloe("run", scores, "--compare", write(other.to_csv(), "plain.csv"), *out)
+    assert "plain was taken to hold Bayes factors" in said
+
+    scaled = ("run", scores, "--compare", write(other.to_csv(), "scaled.csv"), *out)
+    assert "--read compare.kind=" in jloe(*scaled, "--kind", "bf", fails=True)
+    assert "scaled holds scaled Bayes factors" in jloe(*scaled, "--read", "compare.kind=scaled-bf")
+    assert "FLAG.OPTION=VALUE" in jloe(*scaled, "--read", "against.kind=bf", fails=True)
+    assert "is BF ≥ 10" in jloe(*scaled, "--read", "compare.kind=bf", "--read", "compare.threshold=3", fails=True)
+
+    changes = ("run", scores, "--compare", write((-other / 10).to_csv(), "lfcs.csv"), *out)
+    said = jloe(*changes, fails=True)
+    assert "lfcs: These scores" in said and "--read compare.threshold=" in said
+    jloe(*changes, "--read", "compare.threshold=-1")
+    jloe(*changes, "--settings", tmp_path / "out/summary.json")
+    assert "log2 fold change ≤ -1" in (tmp_path / "out/all/methods.txt").read_text(encoding="utf-8")
+
+
+def test_a_group_too_small_for_selective_genes_is_told(scores, write, tmp_path):
+    one = write(simulated_scores(screens=1, seed=5).add_prefix("my").to_csv(), "one.csv")
+    assert "too few screens" in jloe("run", one, "--selective", scores, "--out", tmp_path / "out")
+    assert "too few screens" in json.loads((tmp_path / "out/summary.json").read_text())["tissues"]["all"]["selective"]
+
+
+@pytest.mark.parametrize("caller", ["calibrated", "threshold"])
+def test_only_jloe_takes_a_pair_s_reference(scores, tmp_path, caller):
+    pair = ("--wild-type", "S0", "--knockout", "S1", "--pair-reference", scores)
+    assert "Leave --pair-reference out" in jloe("run", scores, *pair, "--caller", caller, "--out", tmp_path, fails=True)
+
+
+def test_only_what_is_lacking_is_to_be_fetched(scores, workspace, write, tmp_path):
+    assert "`jloe fetch references pancancer`" in jloe("run", scores, "--out", tmp_path / "out")
+    add_markers(workspace, write)
+    public = Screens.from_frame(simulated_scores(seed=1), name="public")
+    workspace.save(replace(public, origin=replace(public.origin, credit="Broad and Sanger panel: its makers")))
+    assert 'these lists, add --panel "public".' in jloe("run", scores, "--out", tmp_path / "out")

@@ -86,6 +86,25 @@ def test_what_changed_in_any_input_is_named(workspace, kept, write, tmp_path, ch
     assert f"'public' is not as it was when these settings were made: there is a change in its {change}" in said
 
 
+def test_a_repeat_keeps_the_recorded_sample_table_and_names_another(files, workspace, write, tmp_path):
+    first, other = (write(f"screen,tissue,site\nmyS0,{name},x\n", f"{name}.csv") for name in ("skin", "lung"))
+    jloe("run", files[0], "--samples", first, "--out", tmp_path / "a")
+    again = ("--settings", tmp_path / "a/summary.json", "--out", tmp_path / "b")
+    for same in ([], ["--samples", first]):
+        assert "skin: 1 screen" in jloe("run", files[0], *same, *again)
+    regrouped = workspace.keep(read_screens(files[0]).regrouped({"myS1": "eye"}))
+    for changed in ([files[0], "--samples", other], [files[0], "--samples", first, "--group-by", "site"], [regrouped]):
+        assert "a change in its groups" in jloe("run", *changed, *again, fails=True)
+    assert "--expression, --kind can't" in jloe("run", "--kind", "other", "--expression", other, *again, fails=True)
+
+
+def test_a_repeat_names_the_reference_files_that_are_absent(files, write, tmp_path):
+    lists = [write("\n".join(f"G{n}" for n in range(at, at + 50)), f"{at}.txt") for at in (0, 200)]
+    jloe("run", files[0], "--essentials", lists[0], "--non-essentials", lists[1], "--out", tmp_path / "a")
+    said = jloe("run", files[0], "--settings", tmp_path / "a/summary.json", "--out", tmp_path / "b", fails=True)
+    assert "not here: essentials, non-essentials" in said
+
+
 def _places(value, path=()):
     yield path
     if isinstance(value, dict):
