@@ -35,9 +35,9 @@ class ComplexCalls:
     @property
     def misses(self) -> pd.DataFrame:
         """For each screen with a verdict, its holes among the subunits that are called somewhere."""
-        left, filled = (count(self._ever_called == verdict, axis=0) for verdict in (NOT_CALLED, RESCUED))
-        table = pd.DataFrame({"missed": left + filled, f"missed_after_{self.caller}": left}, index=self.screens)
-        return table.loc[(self.verdicts != UNMEASURED).any(axis=0)]
+        judged = (self.verdicts != UNMEASURED).any(axis=0)
+        left, filled = (count(self._ever_called == verdict, axis=0)[judged] for verdict in (NOT_CALLED, RESCUED))
+        return pd.DataFrame({"missed": left + filled, f"missed_after_{self.caller}": left}, index=self.screens[judged])
 
     @property
     def never_called(self) -> list[str]:
