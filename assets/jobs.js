@@ -29,6 +29,11 @@ window.jloe = window.jloe || {};
     exchange();
   };
 
+  jloe.untilUnused = async function (token) {
+    const isUsed = () => Object.values(mine).some(({ order }) => Object.values(order.options).includes(token));
+    while (isUsed()) await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+  };
+
   async function exchange() {
     if (busy) return void (again = true);
     [busy, again] = [true, false];

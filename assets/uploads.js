@@ -43,7 +43,8 @@ window.jloe = window.jloe || {};
     if (files.length > 1 && !many) return jloe.say("Drop one file here.", true);
     if (new Set(files.map((file) => file.name.toLowerCase())).size < files.length) return jloe.say("Two of these files have one name. Rename one.", true);
     jloe.say("");
-    // A zone that takes several files adds to those that it has.
+    // A zone that takes several files adds to those that it has, but not under a job that may save and then remove them.
+    if (many && !then) await jloe.untilUnused(jloe.options()[option]);
     const token = (many && !then && jloe.options()[option]) || jloe.token();
     const { arrived, faults } = await send(token, files);
     if (arrived.length && then) jloe.act(then, argument, { [option]: token });

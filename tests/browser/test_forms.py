@@ -178,6 +178,18 @@ def test_saving_is_refused_until_an_upload_has_ended(user, workspace, tmp_path):
     assert len(workspace.open("whole").names) == 4
 
 
+def test_a_file_dropped_during_a_save_is_kept_for_the_next_import(user, tmp_path, slow_saving):
+    files = write_bagel_files(simulated_scores(screens=2), tmp_path / "bagel")
+    user.open("import")
+    user.drop("#zone-scores", files[0])
+    user.press("Save to the library")
+    user.sees("Saving", ".job")
+    user.drop("#zone-scores", files[1])
+    slow_saving.set()
+    user.press("Go on with it", "#message")
+    user.sees("S1.bf", "#zone-scores")
+
+
 def test_leaving_asks_about_any_unsaved_change(user, workspace, write):
     workspace.save(dataset("lab"))
     user.open("data", dataset="lab")
