@@ -20,6 +20,7 @@ from jloe_engine.counts.quality import CountQuality
 from jloe_engine.counts.sample_sheet import names_in
 from jloe_engine.errors import AnalysisError, InputError
 from jloe_engine.files.counts import read_with_library
+from jloe_engine.files.reading import samples_beside
 from jloe_engine.files.sources import stem
 from jloe_engine.files.symbols import is_control
 from jloe_engine.files.writing import table_text, write_matrix
@@ -84,7 +85,7 @@ def bf(
 ) -> None:
     """Turn guide read counts into Bayes factors, by the methods of CRISPRcleanR and BAGEL2."""
     inputs = [path for path in (counts, library, samples) if path]
-    beside = out.with_name(f"{out.name}.samples.tsv") if out and (out.is_file() or not out.exists()) else None
+    beside = samples_beside(out) if out and (out.is_file() or not out.exists()) else None
     _check_files([*inputs, essentials, non_essentials, beside], out, fold_changes, quality, quality_plot)
     options = ScoringOptions(
         kind, fit, normalise, min_reads, resampling, keep_doubtful, keep_multi_target, protein_coding, update_symbols
@@ -122,8 +123,10 @@ def bf(
     made = f"{scoring.dataset.kind.title} of {counted(len(scores), 'gene')} in {counted(scores.shape[1], 'screen')}"
     typer.echo(f"Wrote {made} to {out}." + (f" Not scored: {listing(scoring.failed)}." if scoring.failed else ""))
     if beside and beside in writers:
-        command = shlex.join(["jloe", "run", str(out), "--samples", str(beside), "--kind", scoring.dataset.kind.name])
-        typer.echo(f"Their conditions and other columns are in {beside}. Next:\n  {command} --out results")
+        command = shlex.join(["jloe", "run", str(out), "--kind", scoring.dataset.kind.name])
+        typer.echo(
+            f"Their conditions and other columns are in {beside}: keep it there. Next:\n  {command} --out results"
+        )
 
 
 def _check_files(

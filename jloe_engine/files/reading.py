@@ -120,7 +120,14 @@ def read_files(
         raise choose_member(alternatives, "These tables hold different kinds of score.")
     screens = assembled(matrices, name, options, notes, symbols is not None)
     screens = replace(screens, origin=replace(screens.origin, checksums=sums.result()))
+    for beside in filter(Path.is_file, map(samples_beside, paths)):
+        screens = add_samples(screens, beside)
     return _completed(screens, matrices, options, samples, expression, symbols, stage(progress, stages - 1, stages))
+
+
+def samples_beside(scores: Path) -> Path:
+    """Where `jloe bf` writes the conditions, which a matrix has no place for."""
+    return Path(f"{scores}.samples.tsv")
 
 
 def read_memory(

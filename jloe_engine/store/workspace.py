@@ -12,7 +12,7 @@ from typing import Any
 from cachetools import LRUCache
 
 from jloe_engine.errors import JloeError, StoreError
-from jloe_engine.files.reading import read_files, read_screens
+from jloe_engine.files.reading import read_files, read_screens, samples_beside
 from jloe_engine.files.sources import checksums
 from jloe_engine.progress import Progress, quietly, stage
 from jloe_engine.screens import Screens
@@ -144,6 +144,7 @@ class Workspace:
     ) -> Screens:
         """`read_screens`, parsing each content once."""
         files = [inputs, *([path] if path else [] for path in (samples, expression, symbols))]
+        files += [[beside] for beside in map(samples_beside, inputs) if beside.is_file()]
         key = ["read", [list(checksums(paths).items()) for paths in files], inputs[0].resolve().name, options]
         return self.cache.fetch(
             key, lambda: read_screens(inputs, samples=samples, expression=expression, symbols=symbols, **options)

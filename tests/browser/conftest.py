@@ -42,9 +42,9 @@ def browser(driver, tmp_path):
     user = User(driver, tmp_path / "downloads")
     yield user
     errors = user.console_errors()
+    driver.switch_to.window(blank)
     for tab in set(driver.window_handles) - {blank}:
         driver.execute_cdp_cmd("Target.closeTarget", {"targetId": tab})  # which asks nothing about unsaved edits
-    driver.switch_to.window(blank)
     assert errors == []
 
 

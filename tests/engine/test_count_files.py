@@ -216,10 +216,10 @@ def test_a_sheets_bad_screens_are_all_named_and_the_good_one_is_kept(run, write)
 def test_conditions_go_with_the_scores(run, write, tmp_path):
     sheet = write("sample screen control condition / A x T0 DMSO / B y T0 drug", "sheet.tsv")
     out, beside = tmp_path / "out.bf", tmp_path / "out.bf.samples.tsv"
-    assert f"jloe run {out} --samples {beside}" in run("clean_counts.tsv", "--samples", sheet)[1]
-    assert read_screens(out, samples=beside).conditions == ("DMSO", "drug")
+    assert str(beside) in run("clean_counts.tsv", "--samples", sheet)[1]
+    assert read_screens(out).conditions == ("DMSO", "drug")
     run("clean_counts.tsv")
-    assert read_screens(out, samples=beside).conditions == ("",)
+    assert read_screens(out).conditions == ("",)
 
 
 def test_without_out_the_samples_are_only_checked(faults):
