@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from jloe_engine.arrays import Bools, Floats, Ints, count
+from jloe_engine.arrays import Bools, Floats, Ints, blocks, count
 from jloe_engine.errors import AnalysisError
 from jloe_engine.matching import match_genes
 from jloe_engine.method.hits import Hits
@@ -77,12 +77,10 @@ class Against:
         scores = self.screens.values
         frequency, prior = self.hits.mask + 0 * scores, self.settings.base_prior + 0 * scores
         rows = np.flatnonzero(self.in_reference if self.settings.rule == "notebook" else self.support)
-        others = self.reference.screens.values[self.reference_rows[rows]]
-        reach = reaching(others, self.priors.cutoffs)
+        reach, higher, equal = self._ranks(rows)
         for column in range(scores.shape[1]):
-            own = scores[rows, column]
             # A tie leaves the screen any of several positions, which share their results.
-            above, places = count(others > own[:, None], axis=1), count(others == own[:, None], axis=1) + 1
+            own, above, places = scores[rows, column], higher[column], equal[column] + 1
             gene, firsts = np.repeat(np.arange(len(rows)), places), places.cumsum() - places
             position = above[gene] + np.arange(len(gene)) - firsts[gene]
             depth = depth_above(position, reach[:, gene], self.reference_screens[rows][gene], self.settings)
@@ -90,6 +88,18 @@ class Against:
             frequency[rows, column] = np.bincount(gene, depth[needed, np.arange(len(gene))]) / places + 0 * own
             prior[rows, column] = np.bincount(gene, self.priors.mean(depth)) / places + 0 * own
         return frequency, prior
+
+    def _ranks(self, rows: Ints) -> tuple[Ints, Ints, Ints]:
+        """By gene, the reference screens that reach each cutoff, and those above and level with each screen."""
+        reference, cutoffs = self.reference.screens.values, self.priors.cutoffs
+        reach = np.empty((len(cutoffs), len(rows)), dtype=np.intp)
+        higher, equal = np.empty((2, len(self.screens.names), len(rows)), dtype=np.intp)
+        for part in blocks(len(rows), reference.shape[1]):
+            others = reference.take(self.reference_rows[rows[part]], axis=0)
+            reach[:, part] = reaching(others, cutoffs)
+            for column, own in enumerate(self.screens.values[rows[part]].T[:, :, None]):
+                higher[column, part], equal[column, part] = count(others > own, axis=1), count(others == own, axis=1)
+        return reach, higher, equal
 
     @property
     def scale_ratios(self) -> dict[str, float]:
