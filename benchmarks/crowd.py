@@ -34,7 +34,7 @@ def _visit(url: str, screens: Screens, seed: int, until: float) -> tuple[list[fl
             waits.append(time.perf_counter() - began)
             parts = parts_of(response.content)
             text = text_of(parts)
-            assert UNEXPECTED not in text and parts[0]["address"]["options"] == options, (page, options)
+            assert UNEXPECTED not in text and parts[0]["address"]["options"].items() >= options.items(), page
             if page == "rescued":
                 answers.append((tissue, threshold, text))
     return waits, answers

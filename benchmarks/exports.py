@@ -1,10 +1,7 @@
-"""What the server draws with Chrome: one PDF, and the whole bundle beside that of the last release."""
+"""What the server draws with Chrome: one PDF, and the whole bundle."""
 
-import io
-import os
 import subprocess
 import sys
-import tarfile
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -21,8 +18,7 @@ from jloe_engine.reports.results import Plot
 from jloe_engine.reports.run import Run
 from jloe_engine.reports.topics import complexes
 
-RELEASE, ROOT = "3c1fb25", Path(__file__).parents[1]
-ROUNDS = 3
+SIZES, ROUNDS = (88, 1200), 3
 
 
 def exports(inputs: Inputs) -> Tables:
@@ -35,18 +31,12 @@ def exports(inputs: Inputs) -> Tables:
 
 
 def _bundles(inputs: Inputs) -> Iterator[Row]:
-    released = inputs.folder / RELEASE
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True).stdout
-    with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-        tar.extractall(released, filter="data")
-    cases = [(released, 88), (ROOT, 88), (ROOT, 1200)]
-    for tree, screens in cases:
-        _watched(inputs, tree, "prepare", screens)
-    rounds = [[_watched(inputs, tree, "bundle", screens) for tree, screens in cases] for _ in range(ROUNDS)]
+    for screens in SIZES:
+        _watched(inputs, "prepare", screens)
+    rounds = [[_watched(inputs, "bundle", screens) for screens in SIZES] for _ in range(ROUNDS)]
     taken, owns, peaks = (medians([[case[part] for case in round_] for round_ in rounds]) for part in range(3))
-    for (tree, screens), time_taken, own, peak in zip(cases, taken, owns, peaks, strict=True):
+    for screens, time_taken, own, peak in zip(SIZES, taken, owns, peaks, strict=True):
         yield {
-            "Version": "this one" if tree == ROOT else RELEASE,
             "Screens": f"{screens:,}",
             "Time": duration(time_taken),
             "Against the first row": times(time_taken / taken[0]),
@@ -55,12 +45,10 @@ def _bundles(inputs: Inputs) -> Iterator[Row]:
         }
 
 
-def _watched(inputs: Inputs, tree: Path, step: str, screens: int) -> tuple[float, float, float]:
+def _watched(inputs: Inputs, step: str, screens: int) -> tuple[float, float, float]:
     """A step's seconds, and its most memory alone and with its children: PSS, mapped files included. Linux only."""
-    home = inputs.folder / f"home of {tree.name}"
-    environment = os.environ | {"PYTHONPATH": str(tree), "JLOE_HOME": str(home)}
-    command = [sys.executable, "-P", ROOT / "benchmarks/one_bundle.py", step, screens, inputs.seed]
-    with psutil.Popen(list(map(str, command)), env=environment, cwd=inputs.folder, stdout=subprocess.PIPE) as process:
+    command = [sys.executable, "-P", Path(__file__).with_name("one_bundle.py"), step, screens, inputs.seed]
+    with psutil.Popen(list(map(str, command)), cwd=inputs.folder, stdout=subprocess.PIPE) as process:
         own = peak = 0
         while process.poll() is None:
             with suppress(psutil.Error):

@@ -1,6 +1,6 @@
-"""`prepare` or `bundle` a simulated tissue of so many screens, with whichever version is on the path.
+"""`prepare` or `bundle` a simulated tissue of so many screens.
 
-It prints the seconds taken, from a process that has imported the dashboard and computed nothing.
+It prints the seconds taken, from a process that has imported the bundle's code and computed nothing.
 """
 
 import sys
@@ -8,7 +8,6 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-import dashboard.server  # noqa: F401 - the release can import the bundle only after its pages
 from dashboard.address import Address
 from dashboard.exports.bundle import write_bundle
 from dashboard.uploads import Uploads
@@ -20,7 +19,6 @@ from jloe_engine.simulate.panels import PANEL, SECOND_LIBRARY
 from jloe_engine.store.workspace import Workspace
 
 TISSUE = "LUNG"
-# The release sets these up by itself for simulated data, so both versions make the same figures.
 SET_UP = {"gene": "PSMD4", "reference": PANEL, "other": SECOND_LIBRARY, "beside": SECOND_LIBRARY}
 
 if __name__ == "__main__":
