@@ -3,14 +3,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
+# Tests start many processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test quick lint benchmark browser
 
 run: $(INSTALLED)
 	@$(BIN)/python app.py $(ARGS)
 
+# Three processes fill two cores, since browser tests often wait.
 test: $(INSTALLED) browser
-	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest -n 3 --dist worksteal $(ARGS)
 
 quick: $(INSTALLED)
 	$(BIN)/python -m pytest -n 2 -m "not slow" $(ARGS)

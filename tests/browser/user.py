@@ -90,9 +90,12 @@ class User:
             except WebDriverException:
                 pass  # the page is between two states
             time.sleep(0.05)
-        raise AssertionError(
-            f"Waited in vain for {what}. At {self.driver.current_url} the page says: {self.text('main')[:1500]!r}"
-        )
+        said = self.script("return document.querySelector('main')?.innerText.slice(0, 1500)")
+        raise AssertionError(f"Waited in vain for {what}. At {self.driver.current_url} the page says: {said!r}")
+
+    def on(self, selector, action):
+        """What `action` gives for an element. If the page replaces the element meanwhile, it is found again."""
+        return self.until(lambda: [action(self.driver.find_element(By.CSS_SELECTOR, selector))], selector)[0]
 
     def script(self, code, *arguments):
         return self.driver.execute_script(code, *arguments)
@@ -106,10 +109,10 @@ class User:
         self.settle()
 
     def find(self, selector):
-        return self.until(lambda: self.driver.find_element(By.CSS_SELECTOR, selector), selector)
+        return self.on(selector, lambda element: element)
 
     def text(self, selector="#answer"):
-        return self.driver.find_element(By.CSS_SELECTOR, selector).text
+        return self.on(selector, lambda element: element.text)
 
     def sees(self, words, where="#answer"):
         self.until(lambda: words in self.text(where), repr(words))
@@ -127,7 +130,7 @@ class User:
             element.click()
 
     def click(self, selector):
-        self.until(lambda: self._click(self.find(selector)) or True, f"a click on {selector}")
+        self.on(selector, self._click)
 
     def press(self, label, where="body", twice=False):
         """A link or a button. `twice` is a double click."""
@@ -152,10 +155,12 @@ class User:
         self.keys(text or Keys.DELETE, pause=pause)
 
     def _select_field(self, option):
-        box = self.find(f"#option-{option} :is(input[name], textarea)")
-        self._click(box)
-        box.send_keys(Keys.CONTROL, "a")
-        return box
+        def select(box):
+            self._click(box)
+            box.send_keys(Keys.CONTROL, "a")
+            return box
+
+        return self.on(f"#option-{option} :is(input[name], textarea)", select)
 
     def reload(self):
         self.driver.refresh()
@@ -178,12 +183,12 @@ class User:
 
     def nudge(self, option, key=Keys.ARROW_RIGHT):
         before = self.address.get(option)
-        self.find(f"#option-{option} [type=range]").send_keys(key)
+        self.on(f"#option-{option} [type=range]", lambda slider: slider.send_keys(key))
         self._reached(option, before)
 
     def choose(self, option, label, search=""):
         before = self.address.get(option)
-        self._click(self.find(f"#option-{option} button"))
+        self.click(f"#option-{option} button")
         if search:
             self.find(".dash-dropdown-search").send_keys(search)
 
@@ -197,7 +202,7 @@ class User:
             ActionChains(self.driver).send_keys(Keys.ESCAPE).perform()
 
     def drop(self, where, *paths):
-        self.find(f"{where} input[type=file]").send_keys("\n".join(map(str, paths)))
+        self.on(f"{where} input[type=file]", lambda picker: picker.send_keys("\n".join(map(str, paths))))
 
     def traces(self, card):
         """The figure as drawn, and not as sent."""
