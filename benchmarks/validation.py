@@ -4,15 +4,13 @@ import os
 import sys
 import tempfile
 import warnings
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.independent import SEEDS, TUNED_ON, Checks, broad_panel, misses, new_hits
-from benchmarks.measure import in_turns
-from jloe_engine import Screens, analyse, call, read_screens, rescue, score_counts
+from jloe_engine import Screens, analyse, call, read_screens, rescue
 
 SHARED = Path(__file__).parents[2] / "shared"
 ESSENTIAL, NON_ESSENTIAL, PAN_ESSENTIAL_SHARE = 10, -5, 0.9
@@ -108,18 +106,6 @@ def replicate_table(shared: Path) -> pd.DataFrame:
     return first.concordance(second).table.round(3)
 
 
-def speed(shared: Path) -> pd.Series:
-    """`call` on a screen that it has not seen, once the panel is open, in reads of the HAP1 counts."""
-    counts, panel = shared / "data/counts/hap1_tkov3_counts.txt", _pancancer(shared)
-    hap1 = score_counts(counts, "HAP1_T0")
-    read, *ours = in_turns(
-        lambda: pd.read_csv(counts, sep="\t"),
-        lambda: call(replace(hap1, guides=None), panel=panel).called,
-        lambda: call(replace(hap1), panel=panel).called,
-    )
-    return pd.Series(ours, ["scores alone", "with guides"]).div(read).round(2)
-
-
 def independent_tables(shared: Path) -> dict[str, pd.DataFrame]:
     checks = Checks.open(shared)
     cases = (
@@ -138,7 +124,6 @@ def independent_tables(shared: Path) -> dict[str, pd.DataFrame]:
 def main(shared: Path) -> None:
     for title, table in {
         **{title: table.round(3) for title, table in independent_tables(shared).items()},
-        "Time for one screen, in reads of the HAP1 counts": speed(shared),
         "Uveal screens": uveal_table(shared),
         "Held-out replicates": held_out_table(shared),
         "Held-out replicates, by the calibrated caller": calibrated_held_out(shared),
