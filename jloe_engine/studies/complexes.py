@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
-from jloe_engine.arrays import Ints, count, ratio
+from jloe_engine.arrays import Bools, Ints, count, ratio
 from jloe_engine.callers.calls import NOT_CALLED, RESCUED, UNMEASURED, VERDICTS, Calls
 from jloe_engine.errors import AnalysisError
 from jloe_engine.genesets import GeneSets
@@ -28,21 +29,21 @@ class ComplexCalls:
         return np.where(self.verdicts == RESCUED, NOT_CALLED, self.verdicts)
 
     @property
-    def _ever_called(self) -> Ints:
-        """A subunit that is never called may have a paralog to stand in for it, so it is no miss."""
-        return np.asarray(self.verdicts[(self.verdicts >= RESCUED).any(axis=1)])
+    def _is_never_called(self) -> Bools:
+        """Such a subunit may have a paralog to stand in for it, so it is no miss. One screen can't tell."""
+        return np.asarray((self.verdicts.max(axis=1) == NOT_CALLED) & (len(self.screens) > 1))
 
     @property
     def misses(self) -> pd.DataFrame:
-        """For each screen with a verdict, its holes among the subunits that are called somewhere."""
+        """For each screen with a verdict, its holes among the other subunits."""
         judged = (self.verdicts != UNMEASURED).any(axis=0)
-        left, filled = (count(self._ever_called == verdict, axis=0)[judged] for verdict in (NOT_CALLED, RESCUED))
+        counted = self.verdicts[~self._is_never_called]
+        left, filled = (count(counted == verdict, axis=0)[judged] for verdict in (NOT_CALLED, RESCUED))
         return pd.DataFrame({"missed": left + filled, f"missed_after_{self.caller}": left}, index=self.screens[judged])
 
     @property
     def never_called(self) -> list[str]:
-        highest = self.verdicts.max(axis=1)
-        return [gene for gene, top in zip(self.subunits, highest, strict=True) if top == NOT_CALLED]
+        return list(compress(self.subunits, self._is_never_called))
 
     @property
     def table(self) -> pd.DataFrame:

@@ -15,7 +15,8 @@ def gene_summary(gene: str, verdicts: pd.Series) -> str:
     if hits == measured:
         return f"{gene} is a hit in {'both' if measured == 2 else f'all {measured:,}'} screens that measured it."
     opening = f"{gene} is a hit in {hits or 'none'} of {counted(measured, 'screen')}"
+    others = "the other one" if left == 1 else f"the other {left:,}"
     if not rescues:
-        return f"{opening}, and is not called in {'the other ' + str(left) if hits else 'any'}."
-    rest = f" In the other {left} it is not called." if left else ""
+        return f"{opening}, and is not called in {others if hits else 'any'}."
+    rest = f" In {others} it is not called." if left else ""
     return f"{opening}, and other screens' evidence rescues it in {rescues}{' more' if hits else ''}.{rest}"

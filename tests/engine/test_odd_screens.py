@@ -37,6 +37,15 @@ def test_a_failed_screen_is_charged_to_no_method_and_misses_nothing(few, others)
     assert complex_calls(with_failed.calls, COMPLEXES["MCM complex"]).misses.index.equals(few.names[:2])
 
 
+def test_one_screen_counts_the_holes_that_stay_open(few):
+    one = few.select(few.names[0])
+    subunits = COMPLEXES["MCM complex"]
+    values = one.values.copy()
+    values[one.locate(subunits)], values[one.locate(subunits[:2])] = 30, -30
+    found = complex_calls(analyse(replace(one, values=values)).calls, subunits)
+    assert (found.misses.sum().tolist(), found.never_called) == ([2, 2], [])
+
+
 def test_a_probable_gene_that_is_not_called_says_why(few, others):
     row, values = (others.values >= 10).all(axis=1).argmax(), few.values.copy()
     values[row] = -60
