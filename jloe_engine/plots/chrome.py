@@ -58,13 +58,18 @@ class Chrome:
 
     async def draw(self, figure: str, formats: Sequence[str]) -> list[bytes]:
         """`figure` is JSON."""
+        was_open, task = self.browser is not None, asyncio.current_task()
         try:
             async with asyncio.timeout(LONGEST_SECONDS):
                 return await self._draw(figure, formats)
         except BaseException as error:
             await self.close()
             # Choreographer cancels whatever was waiting on a Chrome that has died.
-            if isinstance(error, BrowserClosedError | ChannelClosedError | TimeoutError | asyncio.CancelledError):
+            has_died = isinstance(error, BrowserClosedError | ChannelClosedError | asyncio.CancelledError)
+            # An idle one may have died too lately for its process to show it, through no fault of this figure.
+            if has_died and was_open and not (task and task.cancelling()):
+                return await self.draw(figure, formats)
+            if has_died or isinstance(error, TimeoutError):
                 raise JloeError(STOPPED) from error
             raise
 

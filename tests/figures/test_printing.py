@@ -57,6 +57,8 @@ def test_several_threads_share_one_chrome_and_a_dead_one_is_replaced():
     first.wait(20)
     assert "Again" in words(draw("Again"))
     assert running() != first
+    running().children()[0].kill()
+    assert "At once" in words(draw("At once"))
 
 
 def test_nothing_is_left_when_python_ends(tmp_path_factory):
