@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 
 from jloe_engine.arrays import Bools, Floats
-from jloe_engine.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -39,9 +38,3 @@ DERIVED = Kind("derived", "derived scores", "derived score")
 
 # No file holds derived scores: the engine makes them.
 KINDS = {kind.name: kind for kind in (BF, SCALED_BF, OTHER, BINARY, GENE_EFFECT, DEPENDENCY, FOLD_CHANGE)}
-
-
-def kind_named(name: str) -> Kind:
-    if name not in KINDS:
-        raise InputError(f"'{name}' is not a kind of score. Choose one of {', '.join(KINDS)}.")
-    return KINDS[name]
